@@ -1,0 +1,96 @@
+"""The four official F1 figures of SemEval-2016 Task 2."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ists.links import Link
+from ists.pairs import Pair
+
+PUNCTUATION = frozenset(".,:'`?;\"-")
+
+
+class Figures(NamedTuple):
+    ali: float
+    type: float
+    score: float
+    type_score: float
+
+
+#: The figures' names as the task prints them.
+NAMES = ("Ali", "Type", "Score", "Type+Score")
+
+
+class Tally(NamedTuple):
+    """One pair's share of the sums behind the figures. Tallies add up field by field."""
+
+    system_weight: float
+    system_ali: float
+    system_type: float
+    system_score: float
+    system_type_score: float
+    gold_weight: float
+    gold_ali: float
+    gold_type: float
+    gold_score: float
+    gold_type_score: float
+
+
+Cells = dict[tuple[int, int], Link]
+
+
+def evaluate(gold: Iterable[Pair], system: Iterable[Pair]) -> Figures:
+    """Score `system` against `gold`, matching pairs by id. A pair on one side only counts as wrong."""
+    unmatched = {pair.id: pair for pair in system}
+    tallies = []
+    for pair in gold:
+        other = unmatched.pop(pair.id, None)
+        tallies.append(tally(pair, (other.links or ()) if other else ()))
+    tallies.extend(tally(Pair(pair.id, (), ()), pair.links or ()) for pair in unmatched.values())
+    return figures(tallies)
+
+
+def tally(gold: Pair, system_links: Iterable[Link]) -> Tally:
+    """Compare one pair's gold links with a system's."""
+    gold_cells = _cells(gold.links or (), gold)
+    system_cells = _cells(system_links, gold)
+    return Tally(*_credit(system_cells, gold_cells), *_credit(gold_cells, system_cells))
+
+
+def figures(tallies: Iterable[Sequence[float]]) -> Figures:
+    """The F1 figures of all pairs together (not a mean over pairs)."""
+    total = [sum(column) for column in zip(*tallies, strict=True)] or [0.0] * len(Tally._fields)
+    precisions = [_share(credit, total[0]) for credit in total[1:5]]
+    recalls = [_share(credit, total[5]) for credit in total[6:10]]
+    return Figures(*(_share(2 * p * r, p + r) for p, r in zip(precisions, recalls, strict=True)))
+
+
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0
+
+
+def _cells(links: Iterable[Link], gold: Pair) -> Cells:
+    """Every (token, token) cell of the links, punctuation aside. A later link takes a cell over."""
+    dropped1 = {i for i, token in enumerate(gold.tokens1) if token in PUNCTUATION}
+    dropped2 = {j for j, token in enumerate(gold.tokens2) if token in PUNCTUATION}
+    return {
+        (i, j): link for link in links for i in link.source if i not in dropped1 for j in link.target if j not in dropped2
+    }
+
+
+def _credit(cells: Cells, other: Cells) -> tuple[float, float, float, float, float]:
+    """The weight of `cells`, then how much of it `other` shares under each of the four figures."""
+    rows = Counter(i for i, _ in cells)
+    columns = Counter(j for _, j in cells)
+    total = ali = by_type = by_score = by_both = 0.0
+    for (i, j), link in cells.items():
+        weight = 1 / max(rows[i], columns[j])
+        total += weight
+        if (match := other.get((i, j))) is not None:
+            overlap = len(link.tags & match.tags) / len(link.tags | match.tags)
+            closeness = 1 - abs((link.score or 0) - (match.score or 0)) / 5
+            ali += weight
+            by_type += weight * overlap
+            by_score += weight * closeness
+            by_both += weight * overlap * closeness
+    return total, ali, by_type, by_score, by_both

@@ -1,0 +1,69 @@
+"""What an aligner says of a pair: links with their confidence, runners-up and evidence."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from ists.chunks import Chunks, spans, with_leftovers
+from ists.links import Link
+from ists.pairs import Pair
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One reason for a link, as a sentence for annotators: "Waziristan is part of Pakistan".
+
+    `source` is the name to credit ("ConceptNet"), and is empty where no resource was used.
+    """
+
+    rule: str
+    text: str
+    source: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    """A runner-up type for a link, with its likeliest score."""
+
+    type: str
+    score: int
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class SuggestedLink:
+    """`confidence` is the probability that tokens, type and score are all right."""
+
+    link: Link
+    confidence: float
+    alternatives: tuple[Alternative, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **self.link.to_json(),
+            "confidence": round(self.confidence, 3),
+            "alternatives": [asdict(alternative) for alternative in self.alternatives],
+            "evidence": [asdict(evidence) for evidence in self.evidence],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """The aligned links of one pair; chunks in no link are NOALI.
+
+    `confidence` is the probability that the whole pair needs no correction.
+    """
+
+    chunks1: Chunks
+    chunks2: Chunks
+    links: tuple[SuggestedLink, ...]
+    confidence: float
+
+    def applied_to(self, pair: Pair) -> Pair:
+        """`pair` with these chunks and links, every token covered."""
+        links = with_leftovers(
+            (suggested.link for suggested in self.links),
+            spans(self.chunks1, len(pair.tokens1)),
+            spans(self.chunks2, len(pair.tokens2)),
+        )
+        return replace(pair, chunks1=self.chunks1, chunks2=self.chunks2, links=links)
