@@ -74,7 +74,12 @@ def _cells(links: Iterable[Link], gold: Pair) -> Cells:
     dropped1 = {i for i, token in enumerate(gold.tokens1) if token in PUNCTUATION}
     dropped2 = {j for j, token in enumerate(gold.tokens2) if token in PUNCTUATION}
     return {
-        (i, j): link for link in links for i in link.source if i not in dropped1 for j in link.target if j not in dropped2
+        (i, j): link
+        for link in links
+        for i in link.source
+        if i not in dropped1
+        for j in link.target
+        if j not in dropped2
     }
 
 

@@ -1,0 +1,134 @@
+"""Telling, by content and name, what each given file is and which belong together."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import islice
+from pathlib import Path
+
+from ists.errors import Problems, refusal
+from ists.text import read_lines
+
+ACCEPTED = (
+    "Give two sentence files, two chunk files, a .wa file (with or without those), "
+    "or one CSV, TSV, XLSX or JSON Lines table."
+)
+_SIDE = re.compile(r"(?:sent(?:ence)?s?|text|side)[ ._-]?([12])(?!\d)", re.IGNORECASE)
+_ENDING = re.compile(r"([ ._-]?sent(?:ence)?s?[ ._-]?[12])?([._-]chunks?)?\.\w+$", re.IGNORECASE)
+_SIDE_WORDS = (
+    ("1", "2"),
+    ("a", "b"),
+    ("left", "right"),
+    ("first", "second"),
+    ("source", "target"),
+    ("src", "tgt"),
+    ("premise", "hypothesis"),
+    ("premises", "hypotheses"),
+)
+
+
+class Kind(StrEnum):
+    WA = ".wa"
+    SENTENCES = "sentence"
+    CHUNKS = "chunk"
+    DELIMITED = "CSV or TSV"
+    XLSX = "XLSX"
+    JSONL = "JSON Lines"
+
+
+_TABLES = (Kind.DELIMITED, Kind.XLSX, Kind.JSONL)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    path: Path
+    kind: Kind
+
+
+@dataclass(frozen=True, slots=True)
+class SemEvalSet:
+    """Up to five files that match by order. `sentences` and `chunks` hold both sides or neither."""
+
+    wa: Path | None
+    sentences: tuple[Path, ...]
+    chunks: tuple[Path, ...]
+
+
+def recognise(paths: Sequence[Path]) -> list[Table | SemEvalSet]:
+    """The data sets among `paths`. The files of several SemEval sets are told apart by their stems."""
+    if not paths:
+        raise refusal("", ACCEPTED)
+    problems = Problems()
+    for path in paths:
+        if not path.is_file():
+            problems.add(str(path), None, "This is a folder, not a file." if path.is_dir() else "No such file.")
+    problems.raise_any()
+    kinds = {path: _kind(path, alone=len(paths) == 1) for path in paths}
+    files = [path for path in paths if kinds[path] not in _TABLES]
+    several = any(
+        sum(kinds[path] == kind for path in files) > most
+        for kind, most in ((Kind.WA, 1), (Kind.SENTENCES, 2), (Kind.CHUNKS, 2))
+    )
+    groups: dict[object, list[Path]] = defaultdict(list)
+    for path in paths:
+        groups[path if kinds[path] in _TABLES else several and (path.parent, _ENDING.sub("", path.name))].append(path)
+    return [
+        Table(group[0], kinds[group[0]]) if kinds[group[0]] in _TABLES else _semeval_set(group, kinds)
+        for group in groups.values()
+    ]
+
+
+def _kind(path: Path, *, alone: bool) -> Kind:
+    suffix = path.suffix.lower()
+    try:
+        with path.open("rb") as stream:
+            magic = stream.read(4)
+    except OSError as error:
+        raise refusal(str(path), f"{error.strerror}.") from None
+    if magic == b"PK\x03\x04":
+        return Kind.XLSX
+    if magic == b"\xd0\xcf\x11\xe0":
+        raise refusal(path.name, "This is an old or password-protected Excel file. Save it as plain XLSX or CSV.")
+    head = list(islice(filter(None, map(str.strip, read_lines(path))), 20))
+    if not head:
+        raise refusal(path.name, "The file is empty.")
+    if suffix == ".wa" or (head[0].startswith('<sentence id="') and "".join(head[1:2]).startswith("//")):
+        return Kind.WA
+    if suffix in (".jsonl", ".ndjson", ".json") or (alone and re.match(r'\{\s*"', head[0])):
+        return Kind.JSONL
+    if suffix in (".csv", ".tsv", ".tab"):
+        return Kind.DELIMITED
+    bracketed = sum(line[0] == "[" and line[-1] == "]" for line in head)
+    named_plain = re.search(r"sent[12]\.txt$", path.name) and not re.search(r"\] *\[", "".join(head))
+    if ("chunk" in path.name.lower() and bracketed) or (bracketed > len(head) / 2 and not named_plain):
+        return Kind.CHUNKS
+    return Kind.DELIMITED if alone and not _SIDE.search(path.name) else Kind.SENTENCES
+
+
+def _semeval_set(paths: list[Path], kinds: dict[Path, Kind]) -> SemEvalSet:
+    was = [path for path in paths if kinds[path] == Kind.WA]
+    if len(was) > 1:
+        raise refusal(was[1].name, "The file is given twice.")
+    sentences, chunks = (
+        _both_sides([path for path in paths if kinds[path] == kind], kind) for kind in (Kind.SENTENCES, Kind.CHUNKS)
+    )
+    return SemEvalSet(was[0] if was else None, sentences, chunks)
+
+
+def _both_sides(paths: list[Path], kind: Kind) -> tuple[Path, ...]:
+    """Sentence 1's file, then sentence 2's: as their names say, else as they were given."""
+    if not paths:
+        return ()
+    if len(paths) != 2:
+        raise refusal(paths[-1].name, f"This looks like a {kind} file, and the other sentence's is missing. {ACCEPTED}")
+    first, second = paths
+    sides = [_SIDE.findall(path.name)[-1:] for path in paths]
+    if sides[0] and sides[0] == sides[1] and first.parent == second.parent:
+        raise refusal(second.name, f"This and {first.name} both hold sentence {sides[0][0]}.")
+    if all(sides):
+        return (second, first) if sides[0] > sides[1] else (first, second)
+    words = [re.findall(r"[^\W\d_]+|\d+", path.name.lower()) for path in paths]
+    differences = [(b, a) for a, b in zip(*words, strict=False) if a != b]
+    return (second, first) if len(differences) == 1 and differences[0] in _SIDE_WORDS else (first, second)
