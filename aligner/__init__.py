@@ -1,0 +1,1 @@
+"""Aligners: models that chunk, link and label sentence pairs."""

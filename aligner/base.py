@@ -1,0 +1,54 @@
+"""What every aligner does around its own four steps: check the limit, hide gold links, and chunk."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from aligner.catalog import chunker_folder, read_config
+from aligner.errors import ModelError, PairTooLong
+from ists.pairs import MAX_TOKENS, Pair
+from ists.suggestions import Suggestion
+
+if TYPE_CHECKING:
+    from knowledge.graph import Graph
+
+    from aligner.chunker import Chunker
+
+
+class Aligner(ABC):
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.config = read_config(folder)
+
+    def align(self, pairs: Sequence[Pair], graph: "Graph | None" = None) -> list[Suggestion]:
+        """One suggestion for each pair. Given chunks are kept, and missing ones come from the chunker."""
+        check_lengths(pairs)
+        pairs = [pair.without_links() for pair in pairs]
+        if not all(pair.chunked for pair in pairs):
+            pairs = self.chunker.chunk(pairs)
+        return self.suggest(pairs, graph) if pairs else []
+
+    @abstractmethod
+    def suggest(self, pairs: Sequence[Pair], graph: "Graph | None") -> list[Suggestion]:
+        """Encode, score, decode and label at least one pair. All are chunked, and none has links."""
+
+    def notes(self, graph: "Graph | None") -> list[str]:
+        """What this aligner would use and `graph` lacks, as sentences for the user."""
+        return []
+
+    @cached_property
+    def chunker(self) -> "Chunker":
+        from aligner.chunker import Chunker
+
+        return Chunker.load(chunker_folder(self.folder))
+
+
+def check_lengths(pairs: Sequence[Pair]) -> None:
+    for pair in pairs:
+        for number, tokens in enumerate((pair.tokens1, pair.tokens2), 1):
+            if len(tokens) > MAX_TOKENS:
+                raise PairTooLong(pair.id, f"sentence {number} has {len(tokens)} tokens, and the limit is {MAX_TOKENS}")
+            if not tokens:
+                raise ModelError(f"Sentence {number} of pair {pair.id} is empty.")

@@ -1,0 +1,68 @@
+"""Model folders: a JSON config beside safetensors, written whole or not at all."""
+
+import json
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import nn
+
+from aligner.catalog import CONFIG, FORMAT
+from aligner.errors import ModelError
+
+WEIGHTS = "weights.safetensors"
+
+
+@contextmanager
+def new_folder(folder: Path) -> Iterator[Path]:
+    """An empty folder to fill, which becomes `folder` if the block ends well."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise ModelError(f"{folder} already exists, and a model is never overwritten. Name a new or empty folder.")
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        scratch = tempfile.TemporaryDirectory(prefix=".training-", dir=folder.parent)
+    except OSError as error:
+        raise ModelError(f"{folder} cannot be written: {error.strerror}.") from error
+    with scratch:
+        draft = Path(scratch.name) / "model"
+        draft.mkdir()
+        yield draft
+        draft.replace(folder)
+
+
+def write_config(folder: Path, method: str, **settings: Any) -> None:
+    config: Mapping[str, Any] = {"format": FORMAT, "method": method, **settings}
+    (folder / CONFIG).write_text(json.dumps(config, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def save_weights(network: nn.Module, folder: Path) -> None:
+    """Write the trainable weights, and so no frozen encoder, in half precision.
+
+    The network is rounded likewise, so it answers as a loaded copy will.
+    """
+    weights = {}
+    for name, weight in _trainable(network).items():
+        weights[name] = weight.detach().half().cpu().contiguous()
+        weight.data.copy_(weights[name])
+    (folder / WEIGHTS).write_bytes(save(weights))
+
+
+def load_weights(network: nn.Module, folder: Path) -> None:
+    """Fill every trainable weight of `network` from the folder."""
+    path = folder / WEIGHTS
+    try:
+        weights = load_file(path)
+    except (OSError, SafetensorError) as error:
+        raise ModelError(f"{path} cannot be read: {error}") from error
+    expected = {name: weight.shape for name, weight in _trainable(network).items()}
+    if expected != {name: weight.shape for name, weight in weights.items()}:
+        raise ModelError(f"{path} does not hold the weights that its {CONFIG} describes.")
+    network.load_state_dict(weights, strict=False)
+
+
+def _trainable(network: nn.Module) -> dict[str, nn.Parameter]:
+    return {name: weight for name, weight in network.named_parameters() if weight.requires_grad}

@@ -1,0 +1,29 @@
+"""From a name or a folder to an aligner that is ready to use."""
+
+from importlib import import_module
+from pathlib import Path
+
+from aligner.base import Aligner
+from aligner.catalog import METHODS, chunker_folder, model_folder, read_config
+from aligner.errors import ModelError
+from aligner.hub import encoder_folder
+
+
+def load_aligner(name_or_folder: str | Path) -> Aligner:
+    folder = model_folder(name_or_folder)
+    method = read_config(folder)["method"]
+    if method not in METHODS:
+        raise ModelError(f"{folder} holds a model of kind {method!r}, which is not one of {', '.join(METHODS)}.")
+    aligner: Aligner = import_module(f"aligner.{method}.model").load(folder)
+    return aligner
+
+
+def fetch_models() -> None:
+    """Download what the default model needs, with progress bars. What is cached needs no network."""
+    from aligner.parsing import ensure_spacy_model
+
+    folder = model_folder("default")
+    for part in (folder, chunker_folder(folder)):
+        encoder = read_config(part)["encoder"]
+        encoder_folder(encoder["name"], encoder["revision"])
+    ensure_spacy_model()
