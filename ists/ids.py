@@ -5,8 +5,6 @@ from dataclasses import replace
 
 from ists.pairs import Pair
 
-MAX_ID_LENGTH = 100
-
 
 def as_number(pair_id: str) -> int | None:
     """The id's value if it is a plain whole number. "007" is a name, and not 7."""

@@ -6,8 +6,8 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from ists.errors import refusal
+from ists.limits import MAX_LINE
 
-MAX_LINE = 1_000_000
 #: The encodings that are read, likeliest first, each with the codec that also drops its byte-order mark.
 _CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 _NOT_TEXT = "This is not text in UTF-8, UTF-16 or Windows-1252. Save the file as UTF-8."

@@ -1,0 +1,62 @@
+"""Raw text into tokens, split as the task's data is. No character is changed, and only white space is dropped."""
+
+import re
+from functools import lru_cache
+
+_ABBREVIATIONS = (
+    "Mr|Mrs|Ms|Dr|Prof|Sr|Jr|St|Mt|Gov|Sen|Rep|Gen|Col|Lt|Sgt|Capt|Rev|Inc|Corp|Co|Ltd|Bros|vs|etc|approx|"
+    "Jan|Feb|Mar|Apr|Aug|Sep|Sept|Oct|Nov|Dec|Calif|Colo|Fla|Ill|Ark|Ariz|Conn"
+)
+_KEEPS_PERIOD = re.compile(rf"(?:{_ABBREVIATIONS}|(?:[A-Za-z]\.)+[A-Za-z]|Ph\.D)\.")
+_INITIAL = re.compile(r"[A-Z]\.|No\.")
+_EMOJI = r"[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff][\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*"
+#: What stands alone wherever it is in a word. Commas and colons between digits belong to the number.
+_ALWAYS = re.compile(
+    rf"([\U0001f1e6-\U0001f1ff]{{2}}|{_EMOJI}(?:\u200d{_EMOJI})*|\.{{2,}}|-{{2,}}|``|''|[!?]+"
+    r"""|[…—;"“”„«»()\[\]{}¿¡]|(?<!\d)[,:]|[,:](?!\d))"""
+)
+_ADDRESS = re.compile(r"""([("“\[]?)((?:https?://|www\.)\S*[\w/=])(\W{0,9})""")
+_CLITIC = re.compile(r"(?:n['’]t|['’](?:s|re|ve|ll|d|m))$", re.IGNORECASE)
+_OPENING = "'‘`$€£¥"
+_CLOSING = ".'’%"
+
+
+def tokenise(text: str) -> tuple[str, ...]:
+    words = text.split()
+    tokens: list[str] = []
+    for word in words:
+        if word.isalnum():
+            tokens.append(word)
+        else:
+            tokens += _split_word(word)
+    if len(tokens) > 1 and _INITIAL.fullmatch(tokens[-1]):  # "… to terminal A." ends a sentence, not an initial.
+        tokens[-1:] = tokens[-1][:-1], "."
+    return tuple(tokens)
+
+
+@lru_cache(maxsize=8192)
+def _split_word(word: str) -> tuple[str, ...]:
+    if address := _ADDRESS.fullmatch(word):
+        return tuple(filter(None, (address[1], address[2], *_ALWAYS.split(address[3]))))
+    # split() puts what it found at the odd places.
+    parts = enumerate(_ALWAYS.split(word))
+    return tuple(token for place, part in parts for token in ([part] if place % 2 else _peel(part)) if token)
+
+
+def _peel(word: str) -> list[str]:
+    """Take quotes, currency signs, a final period and clitics off the ends."""
+    before: list[str] = []
+    after: list[str] = []
+    while len(word) > 1 and not (_KEEPS_PERIOD.fullmatch(word) or _INITIAL.fullmatch(word) or _CLITIC.match(word)):
+        if word[-1] in _CLOSING:
+            after.append(word[-1])
+            word = word[:-1]
+        elif word[0] in _OPENING:
+            before.append(word[0])
+            word = word[1:]
+        elif clitic := _CLITIC.search(word[-3:]):
+            after.append(clitic[0])
+            word = word[: -len(clitic[0])]
+        else:
+            break
+    return [*before, word, *reversed(after)]
