@@ -1,0 +1,1 @@
+"""The Django side of Ligature, one small app per concern."""

@@ -1,0 +1,34 @@
+"""What all API routes share: reading a body, error responses and the reference page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from csp.decorators import csp_update
+from django.utils.decorators import method_decorator
+from drf_spectacular.views import SpectacularSwaggerSplitView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+from rest_framework.views import exception_handler
+
+from annotate.errors import Conflict, Refused
+
+
+def validated(serializer_class: type[Serializer[Any]], request: Request, changing: object = None) -> dict[str, Any]:
+    """The request's body, or a 400 that lists its faults. A body `changing` an object may leave fields out."""
+    serializer = serializer_class(changing, data=request.data, partial=changing is not None)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def handle_exception(exception: Exception, context: Mapping[str, Any]) -> Response | None:
+
+    if isinstance(exception, Refused):
+        return Response({"detail": str(exception)}, status=409 if isinstance(exception, Conflict) else 400)
+    return exception_handler(exception, dict(context))
+
+
+# Swagger UI styles its elements inline.
+@method_decorator(csp_update({"style-src": ["'self'", "'unsafe-inline'"]}), name="dispatch")
+class Reference(SpectacularSwaggerSplitView):
+    """The API reference, from files served here."""

@@ -1,0 +1,1 @@
+"""The pages on which people link chunks: annotating and adjudicating."""

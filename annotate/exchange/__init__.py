@@ -1,0 +1,1 @@
+"""Pairs in, gold out: uploads, imports and exports."""

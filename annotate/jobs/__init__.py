@@ -1,0 +1,1 @@
+"""Background work. A job is a database row; the broker only wakes workers."""

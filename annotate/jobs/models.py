@@ -1,0 +1,114 @@
+"""Jobs, and the workers that are alive to run them."""
+
+from datetime import timedelta
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotate.projects.models import Project
+
+#: How often a worker shows that it lives, and how long a silence counts as its death.
+PULSE = timedelta(seconds=3)
+SILENCE = timedelta(seconds=45)
+
+
+class Queue(models.TextChoices):
+    SUGGESTIONS = "suggestions"
+    TRAINING = "training"
+    IMPORTS = "imports"
+
+
+class JobState(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def unfinished(self) -> Self:
+        return self.filter(state__in=UNFINISHED)
+
+    def due(self, queue: str) -> Self:
+        return self.filter(queue=queue, state=JobState.QUEUED, not_before__lte=timezone.now())
+
+
+class Job(models.Model):
+    #: The dotted path of the function that does the work.
+    handler = models.CharField(max_length=200)
+    title = models.CharField(max_length=200)
+    queue = models.CharField(max_length=20, choices=Queue)
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    arguments = models.JSONField(default=dict)
+    #: Two unfinished jobs never share a key, unless it is empty.
+    key = models.CharField(max_length=100, blank=True)
+    #: Someone is waiting for it: it goes first, and is not listed on the project's page.
+    interactive = models.BooleanField(default=False)
+
+    state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
+    not_before = models.DateTimeField(default=timezone.now)
+    #: Counts the times it was claimed. A worker's writes name its claim, so one given up for dead changes nothing.
+    claim = models.PositiveIntegerField(default=0)
+    deaths = models.PositiveSmallIntegerField(default=0)
+    heartbeat = models.DateTimeField(null=True)
+    done = models.PositiveBigIntegerField(default=0)
+    total = models.PositiveBigIntegerField(default=0)
+    message = models.TextField(blank=True)
+    #: Why it failed or, while it is queued, why it is waiting.
+    error = models.TextField(blank=True)
+    log = models.TextField(blank=True)
+    result = models.JSONField(null=True)
+    created = models.DateTimeField(auto_now_add=True)
+    finished = models.DateTimeField(null=True)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["state", "queue"], name="jobs_by_state")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["key"], condition=Q(state__in=UNFINISHED) & ~Q(key=""), name="one_unfinished_job_per_key"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def unfinished(self) -> bool:
+        return self.state in UNFINISHED
+
+    @property
+    def problem(self) -> str:
+        """Why the job is not getting on, in words; empty if nothing is wrong."""
+        if self.unfinished and not Worker.alive(self.queue):
+            return (
+                f"No worker is running for the {self.queue} queue. Start Ligature with its start command, "
+                "or start that worker, and this job will go on."
+            )
+        return self.error
+
+
+class Worker(models.Model):
+    name = models.CharField(max_length=255)
+    queue = models.CharField(max_length=20, choices=Queue)
+    seen = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["name", "queue"], name="one_row_per_worker_and_queue")]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.queue})"
+
+    @classmethod
+    def alive(cls, queue: str) -> bool:
+        return cls.objects.filter(queue=queue, seen__gte=timezone.now() - SILENCE).exists()

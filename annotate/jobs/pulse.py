@@ -1,0 +1,77 @@
+"""A worker's pulse: it shows that the worker lives, and picks up what dead workers and lost messages left."""
+
+import logging
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import DatabaseError, InterfaceError, connection
+from django.db.models import F
+from django.utils import timezone
+
+from annotate.jobs import running
+from annotate.jobs.models import PULSE, SILENCE, Job, JobState, Worker
+from annotate.jobs.services import wake
+
+logger = logging.getLogger(__name__)
+
+MAX_DEATHS = 3
+#: Answers to on-demand requests are fetched within seconds, and hold users' sentences.
+KEEP_INTERACTIVE_JOBS = timedelta(days=1)
+
+
+@contextmanager
+def pulsing(name: str = "", queues: Sequence[str] = ()) -> Iterator[None]:
+    """Keep this process's runs alive, and tend `queues`, from a thread that a long job cannot hold up."""
+    stop = threading.Event()
+
+    def keep_beating() -> None:
+        while True:
+            try:
+                beat(name, queues)
+            except (DatabaseError, InterfaceError) as error:
+                logger.warning("The database cannot be reached: %s", error)
+                connection.close()
+            if stop.wait(PULSE.total_seconds()):
+                connection.close()
+                return
+
+    thread = threading.Thread(target=keep_beating, name="pulse", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+        Worker.objects.filter(name=name).delete()
+
+
+def beat(name: str, queues: Sequence[str]) -> None:
+    now = timezone.now()
+    runs = list(running.active)
+    for run in runs:
+        run.claimed.update(heartbeat=now)
+    for queue in queues:
+        Worker.objects.update_or_create(name=name, queue=queue, defaults={"seen": now})
+        recover(queue)
+        if not runs and Job.objects.due(queue).exists():
+            wake(queue)
+
+
+def recover(queue: str) -> None:
+    """Queue again the jobs whose worker fell silent. One that keeps killing its worker fails."""
+    now = timezone.now()
+    orphans = Job.objects.filter(queue=queue, state=JobState.RUNNING, heartbeat__lt=now - SILENCE)
+    if orphans.exists():
+        orphans.filter(deaths__gte=MAX_DEATHS - 1).update(
+            state=JobState.FAILED,
+            finished=now,
+            error=f"Its worker stopped {MAX_DEATHS} times while running it. It may have run out of memory.",
+        )
+        orphans.update(state=JobState.QUEUED, deaths=F("deaths") + 1, error="Its worker stopped. Starting again.")
+    stale = Job.objects.filter(
+        queue=queue, state=JobState.DONE, interactive=True, finished__lt=now - KEEP_INTERACTIVE_JOBS
+    )
+    if stale.exists():
+        stale.delete()

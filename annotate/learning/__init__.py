@@ -1,0 +1,1 @@
+"""Retraining on a project's gold, and the gate that a new model must pass."""

@@ -1,0 +1,1 @@
+"""Running a server: start-up, health, backup and restore."""

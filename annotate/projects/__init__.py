@@ -1,0 +1,1 @@
+"""Projects, their pairs, and who may do what in them."""

@@ -1,0 +1,44 @@
+"""Who may see a project. Outsiders get a 404, so that they learn nothing; members short of a role get a 403."""
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser, User
+from django.core.exceptions import PermissionDenied
+from django.db.models import F, QuerySet, Value
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from annotate.projects.models import Membership, Project, Role
+
+
+def signed_in(request: HttpRequest) -> User:
+    """The request's user. Middleware and the API's defaults have turned everyone else away."""
+    user: AbstractBaseUser | AnonymousUser = request.user
+    assert isinstance(user, User)
+    return user
+
+
+def projects_of(user: User) -> QuerySet[Project]:
+    """The projects that `user` is in, each with their `role`. Administrators manage every project."""
+    if user.is_superuser:
+        return Project.objects.annotate(role=Value(Role.MANAGER.value))
+    return Project.objects.filter(memberships__user=user).annotate(role=F("memberships__role"))
+
+
+def project_for(request: HttpRequest, project_id: int, role: Role = Role.ANNOTATOR) -> Project:
+    """The project, if the request's user has at least `role` in it."""
+    try:
+        project = projects_of(signed_in(request)).get(pk=project_id)
+    except Project.DoesNotExist:
+        raise Http404("No such project.") from None
+    if not project.viewer_is(role):
+        raise PermissionDenied(f"This needs the {role} role in {project}.")
+    return project
+
+
+def membership_for(request: HttpRequest, project_id: int, user_id: int) -> Membership:
+    """Someone's place in a project that the request's user manages."""
+    return get_object_or_404(project_for(request, project_id, Role.MANAGER).memberships, user=user_id)
+
+
+def may_create_projects(user: User) -> bool:
+    return user.has_perm("projects.add_project")

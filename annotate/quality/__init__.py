@@ -1,0 +1,1 @@
+"""How a project is doing: progress, agreement, and the pair browser."""

@@ -1,0 +1,1 @@
+"""People's work on pairs: the queue, revisions, gold and adjudication."""

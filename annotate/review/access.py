@@ -1,0 +1,62 @@
+"""Who may see whose work. People who share a pair must not see each other's links by any route."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+
+from annotate.projects.access import project_for, signed_in
+from annotate.projects.models import Pair, Project, Role, State
+from annotate.review.models import Annotation, Kind
+
+
+def own_annotation(request: HttpRequest, annotation_id: int) -> Annotation:
+    """The annotation, if it is the user's own and they are still in its project."""
+    mine = Annotation.objects.filter(user=signed_in(request)).select_related("pair", "latest", "suggestion")
+    annotation = next(iter(mine.filter(pk=annotation_id)), None)
+    if annotation is None:
+        raise Http404("No such annotation.")
+    annotation.project = annotation.pair.project = project_for(request, annotation.project_id)
+    return annotation
+
+
+def pair_for(request: HttpRequest, pair_id: int, role: Role = Role.ADJUDICATOR) -> Pair:
+    """The pair, if the user may see everyone's work on it."""
+    pair = Pair.objects.filter(pk=pair_id).first()
+    if pair is None:
+        raise Http404("No such pair.")
+    project = pair.project = project_for(request, pair.project_id, role)
+    if pair.position is not None and pair.position > project.size:
+        raise Http404("No such pair.")
+    if unfinished_work(request, project).filter(pair=pair).exists():
+        raise PermissionDenied("Submit or skip your own annotation of this pair first.")
+    if pair.state == State.OPEN and not project.viewer_manages:
+        raise PermissionDenied("This pair is still being annotated.")
+    return pair
+
+
+def inspectable_pairs(request: HttpRequest, project: Project) -> QuerySet[Pair]:
+    """The pairs that `pair_for` would give the user, who is at least an adjudicator of `project`."""
+    pairs = project.pairs.exclude(pk__in=unfinished_work(request, project).values("pair"))
+    return pairs if project.viewer_manages else pairs.exclude(state=State.OPEN)
+
+
+def unfinished_work(request: HttpRequest, project: Project) -> QuerySet[Annotation]:
+    return project.annotations.filter(user=signed_in(request), status="draft", kind=Kind.PLANNED)
+
+
+def inspected_annotation(request: HttpRequest, annotation_id: int, role: Role) -> Annotation:
+    """Anyone's annotation, if the user has `role` and may see everyone's work on its pair."""
+    annotation = Annotation.objects.filter(pk=annotation_id).select_related("latest").first()
+    if annotation is None:
+        raise Http404("No such annotation.")
+    annotation.pair = pair_for(request, annotation.pair_id, role)
+    annotation.project = annotation.pair.project
+    return annotation
+
+
+def readable_annotation(request: HttpRequest, annotation_id: int) -> Annotation:
+    """The user's own annotation, or one that they may inspect."""
+    try:
+        return own_annotation(request, annotation_id)
+    except Http404:
+        return inspected_annotation(request, annotation_id, Role.ADJUDICATOR)

@@ -1,0 +1,1 @@
+"""Model suggestions, written by workers and never over a person's work."""

@@ -1,0 +1,71 @@
+"""Links and suggestions in the API."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from ists.links import LINK_TYPES, MODIFIERS, UNALIGNED_TYPES
+from ists.pairs import MAX_TOKENS
+
+MAX_TEXT = 10_000
+MAX_ON_DEMAND = 200
+
+
+def indices(**options: Any) -> s.ListField:
+    return s.ListField(child=s.IntegerField(min_value=0, max_value=MAX_TOKENS), max_length=MAX_TOKENS, **options)
+
+
+class ScoreField(s.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        score = super().to_internal_value(data)
+        return int(score) if score.is_integer() else score
+
+
+class LinkSerializer(s.Serializer[Any]):
+    # A field named `source` hides only the attribute of that name, which serializers set on themselves.
+    source = indices(help_text="Token indices in sentence 1; empty for no counterpart.")  # type: ignore[assignment]
+    target = indices(help_text="Token indices in sentence 2; empty for no counterpart.")
+    type = s.ChoiceField((*LINK_TYPES, *UNALIGNED_TYPES))
+    score = ScoreField(min_value=0, max_value=5, allow_null=True, required=False)
+    modifiers = s.ListField(child=s.ChoiceField(MODIFIERS), max_length=len(MODIFIERS), required=False)
+
+
+class ChunksSerializer(s.Serializer[Any]):
+    chunks1 = indices(help_text="The index of each chunk's first token.")
+    chunks2 = indices()
+
+
+class AlignmentSerializer(ChunksSerializer):
+    links = s.ListField(child=LinkSerializer(), max_length=4 * MAX_TOKENS)
+
+
+class EvidenceSerializer(s.Serializer[Any]):
+    rule = s.CharField()
+    text = s.CharField()
+    source = s.CharField(allow_blank=True)  # type: ignore[assignment]
+
+
+class AlternativeSerializer(s.Serializer[Any]):
+    type = s.CharField()
+    score = s.IntegerField()
+    probability = s.FloatField()
+
+
+class SuggestedLinkSerializer(LinkSerializer):
+    confidence = s.FloatField()
+    alternatives = AlternativeSerializer(many=True)
+    evidence = EvidenceSerializer(many=True)
+
+
+class SuggestionSerializer(ChunksSerializer):
+    model = s.CharField()
+    links = SuggestedLinkSerializer(many=True)
+
+
+class TextsSerializer(s.Serializer[Any]):
+    text1 = s.CharField(max_length=MAX_TEXT)
+    text2 = s.CharField(max_length=MAX_TEXT)
+
+
+class AlignSerializer(s.Serializer[Any]):
+    pairs = s.ListField(child=TextsSerializer(), min_length=1, max_length=MAX_ON_DEMAND)

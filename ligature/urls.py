@@ -1,0 +1,23 @@
+"""Each app lists its own `pages` and `api` routes."""
+
+from importlib import import_module
+
+from django.conf import settings
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView
+
+from annotate.api import Reference
+
+admin.autodiscover()
+admin.site.site_header = admin.site.site_title = "Ligature admin"
+
+_apps = [import_module(f"{name}.urls") for name in settings.INSTALLED_APPS if name.startswith("annotate.")]
+
+urlpatterns = [
+    *(page for app in _apps for page in app.pages),
+    path("api/", include(([route for app in _apps for route in app.api], "api"))),
+    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/docs/", Reference.as_view(url_name="schema"), name="api-docs"),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,92 @@
+"""A small project and the people around it, who act through the API as the editor does."""
+
+from django.contrib.auth.models import User
+from rest_framework.test import APIClient
+
+from annotate.projects.models import Membership, Pair, Project
+from annotate.suggestions.models import Suggestion
+
+PASSWORD = "correct horse staple"
+CHUNKS = {"chunks1": [0, 2, 3], "chunks2": [0, 3, 4]}
+
+
+def link(source, target, type="EQUI", score=5, modifiers=()):
+    return {"source": source, "target": target, "type": type, "score": score, "modifiers": list(modifiers)}
+
+
+#: For "[A dog] [runs] [in park N]" and "[A brown dog] [sprints] [outside]".
+DOG = link([0, 1], [0, 1, 2], "SPE2", 4)
+RUNS = link([2], [3])
+PARK = link([3, 4, 5], [4], "SPE1", 3)
+SUGGESTED = [DOG, RUNS]
+
+
+def add_pairs(project, count, suggested=True):
+    pairs = []
+    for position in range(project.size + 1, project.size + count + 1):
+        text1, text2 = f"A dog runs in park {position}", "A brown dog sprints outside"
+        pair = Pair.objects.create(
+            project=project,
+            position=position,
+            key=str(position),
+            text1=text1,
+            text2=text2,
+            tokens1=text1.split(),
+            tokens2=text2.split(),
+            suggested_by="default#0" if suggested else "",
+            confidence=0.5 if suggested else None,
+            **CHUNKS,
+        )
+        if suggested:
+            links = [{**each, "confidence": 0.7, "alternatives": [], "evidence": []} for each in SUGGESTED]
+            Suggestion.objects.create(pair=pair, model="default", confidence=0.5, links=links, **CHUNKS)
+        pairs.append(pair)
+    project.size += count
+    project.save(update_fields=["size"])
+    return pairs
+
+
+def configure(project, **settings):
+    Project.objects.filter(pk=project.pk).update(**settings)
+    project.refresh_from_db()
+
+
+class Person(APIClient):
+    """A signed-in client, for pages as well as the API."""
+
+    def __init__(self, name, project, role=None, **flags):
+        super().__init__()
+        self.project = project
+        self.user = User.objects.create_user(name, password=PASSWORD, **flags)
+        if role:
+            Membership.objects.create(project=project, user=self.user, role=role)
+        self.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
+
+    def ask(self, **options):
+        return self.post(f"/api/projects/{self.project.pk}/next/", options).json()
+
+    def next(self, **options):
+        return self.ask(**options)["annotation"]
+
+    def read(self, task):
+        return self.get(f"/api/annotations/{task['id']}/").json()
+
+    def save(self, task, links=SUGGESTED, **body):
+        body = {"base": task["revision"], **CHUNKS, "links": links, **body}
+        response = self.post(f"/api/annotations/{task['id']}/revisions/", body)
+        if response.status_code == 200:
+            task["revision"] = response.json()["revision"]
+        return response
+
+    def submit(self, links=SUGGESTED, task=None, **body):
+        task = task or self.next()
+        response = self.save(task, links, submit=True, **body)
+        assert response.status_code == 200, response.content
+        return task
+
+    def inspect(self, pair):
+        return self.get(f"/api/pairs/{pair.pk}/")
+
+    def adjudicate(self, pair, links, base=None):
+        body = {"base": base or self.inspect(pair).json()["version"], **CHUNKS, "links": links}
+        return self.put(f"/api/pairs/{pair.pk}/gold/", body)

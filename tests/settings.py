@@ -1,0 +1,22 @@
+"""The product's settings on a throwaway home, whatever the environment says of a real installation."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in ("LIGATURE_URL", "CELERY_BROKER_URL", "NEO4J_URI", "NEO4J_USER", "NEO4J_PASSWORD"):
+    os.environ.pop(name, None)
+os.environ["DATABASE_URL"] = (
+    os.environ.get("LIGATURE_TEST_DATABASE_URL", "") if "LIGATURE_TEST_ON_POSTGRES" in os.environ else ""
+)
+os.environ["LIGATURE_HOME"] = tempfile.mkdtemp(prefix="ligature-test-")
+atexit.register(shutil.rmtree, os.environ["LIGATURE_HOME"], ignore_errors=True)
+
+from ligature.settings import *  # noqa: E402, F403
+from ligature.settings import DATABASES, LIGATURE_HOME  # noqa: E402
+
+if not os.environ.pop("DATABASE_URL"):
+    # A file, not memory, so that threads meet the same locks as in use.
+    DATABASES["default"]["TEST"] = {"NAME": str(LIGATURE_HOME / "test.sqlite3")}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
