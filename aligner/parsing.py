@@ -47,9 +47,10 @@ def ensure_spacy_model() -> Path:
             [*conda, f"spacy-model-{_NAME}={_VERSION}", "-p", f"{scratch}/conda"],
             [sys.executable, "-m", "spacy", "download", "--direct", release, "--no-deps", "--target", f"{scratch}/pip"],
         ):
-            if not folder.exists() and shutil.which(command[0]):
-                if subprocess.run(command, stdout=sys.__stderr__, check=False).returncode == 0:
-                    next(Path(scratch).rglob(f"{_NAME}/{release}")).rename(folder)
+            if folder.exists() or not shutil.which(command[0]):
+                continue
+            if subprocess.run(command, stdout=sys.__stderr__, check=False).returncode == 0:
+                next(Path(scratch).rglob(f"{_NAME}/{release}")).rename(folder)
     if not folder.exists():
         raise ModelError(f"spaCy's {release} could not be downloaded. Check the network, or install it with pip.")
     return folder

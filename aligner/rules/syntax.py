@@ -53,7 +53,7 @@ def _chunk_similarity(words: Matrix, rows: Sequence[range], columns: Sequence[ra
 def _finding(parsed: ParsedPair) -> Finding:
     words, spans1, spans2 = word_similarity(parsed.doc1, parsed.doc2), parsed.pair.spans1, parsed.pair.spans2
     forward, backward = _chunk_similarity(words, spans1, spans2), _chunk_similarity(words.T, spans2, spans1).T
-    evidence = dict.fromkeys(np.argwhere(forward >= THRESHOLD).tolist(), _EVIDENCE)
+    evidence = {(int(i), int(j)): _EVIDENCE for i, j in np.argwhere(forward >= THRESHOLD)}
     return Finding.of(parsed, evidence, np.stack([forward, backward], axis=-1))
 
 
