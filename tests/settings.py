@@ -7,9 +7,8 @@ import tempfile
 
 for name in ("LIGATURE_URL", "CELERY_BROKER_URL", "NEO4J_URI", "NEO4J_USER", "NEO4J_PASSWORD"):
     os.environ.pop(name, None)
-os.environ["DATABASE_URL"] = (
-    os.environ.get("LIGATURE_TEST_DATABASE_URL", "") if "LIGATURE_TEST_ON_POSTGRES" in os.environ else ""
-)
+on_postgres = "LIGATURE_TEST_ON_POSTGRES" in os.environ
+os.environ["DATABASE_URL"] = os.environ["LIGATURE_TEST_DATABASE_URL"] if on_postgres else ""
 os.environ["LIGATURE_HOME"] = tempfile.mkdtemp(prefix="ligature-test-")
 atexit.register(shutil.rmtree, os.environ["LIGATURE_HOME"], ignore_errors=True)
 
