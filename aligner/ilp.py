@@ -46,6 +46,11 @@ def subsets(chunks: Iterable[int], max_size: int) -> list[tuple[int, ...]]:
     return [subset for size in range(1, max_size + 1) for subset in combinations(chunks, size)]
 
 
+def tokens_of(spans: Sequence[range], chunks: Iterable[int]) -> tuple[int, ...]:
+    """The token indices of one side of a link."""
+    return tuple(token for chunk in sorted(chunks) for token in spans[chunk])
+
+
 def choose_links(candidates: Iterable[Candidate]) -> list[Candidate]:
     """The candidates of greatest total weight that share no chunk, in the order of sentence 1.
 
