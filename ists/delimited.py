@@ -3,23 +3,33 @@
 import csv
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from ists.errors import Problems
 from ists.text import read_lines
 from ists.xlsx import Row
 
 
-def delimiters(path: Path) -> str:
-    """The delimiters to try, likeliest first."""
-    return ",;\t|" if path.suffix.lower() == ".csv" else "\t,;|"
+class Dialect(NamedTuple):
+    """Without `quoting`, quotes are text like any other."""
+
+    delimiter: str
+    quoting: bool = True
 
 
-def read_rows(path: Path, delimiter: str, problems: Problems, *, quoting: bool) -> Iterator[Row]:
-    """Each row with the line it starts on. Without `quoting`, quotes are text like any other."""
-    if not quoting:
-        yield from enumerate((line.rstrip("\n").split(delimiter) for line in read_lines(path)), 1)
+def dialects(path: Path) -> tuple[Dialect, ...]:
+    """The dialects to try, likeliest first."""
+    if path.suffix.lower() == ".csv":
+        return tuple(map(Dialect, ",;\t|"))
+    return (Dialect("\t", quoting=False), *map(Dialect, ",;|"))
+
+
+def read_rows(path: Path, dialect: Dialect, problems: Problems) -> Iterator[Row]:
+    """Each row with the line it starts on."""
+    if not dialect.quoting:
+        yield from enumerate((line.rstrip("\n").split(dialect.delimiter) for line in read_lines(path)), 1)
         return
-    reader = csv.reader(read_lines(path), delimiter=delimiter, strict=True, skipinitialspace=True)
+    reader = csv.reader(read_lines(path), delimiter=dialect.delimiter, strict=True, skipinitialspace=True)
     while True:
         start = reader.line_num + 1
         try:

@@ -60,7 +60,8 @@ class Problems:
 
     def raise_any(self) -> None:
         if self.listed:
-            raise InputError(self.listed, self.unlisted)
+            in_order = sorted(self.listed, key=lambda problem: (problem.file, problem.line or 0))
+            raise InputError(in_order, self.unlisted)
 
 
 def quoted(text: object, width: int = 40) -> str:

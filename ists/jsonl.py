@@ -1,6 +1,6 @@
 """JSON Lines: other people's records of raw text, and Ligature's own, which lose nothing."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -14,31 +14,33 @@ from ists.filesets import Table
 from ists.limits import MAX_METADATA, TOO_MUCH_METADATA
 from ists.links import Link
 from ists.pairs import Pair
+from ists.records import Record, texts_of
 from ists.tables import tokens_of
 from ists.text import read_lines
 from ists.wa import check_tokens, format_score, parse_meaning
 
-#: The key of `Pair.metadata` under which a record's provenance travels.
-PROVENANCE = "ligature:provenance"
 _OWN_KEYS = frozenset(
-    ("id", "sentence1", "sentence2", "tokens1", "tokens2", "chunks1", "chunks2", "links", "metadata", "provenance")
+    {"id", "derived_chunks", "links", "metadata", "provenance"}
+    | {name + side for name in ("sentence", "tokens", "chunks") for side in "12"}
 )
 _find = lru_cache(maxsize=64)(find)
 
 
 def format_record(pair: Pair) -> bytes:
-    metadata = dict(pair.metadata)
-    provenance = metadata.pop(PROVENANCE, None)
+    text1, text2 = texts_of(pair)
+    provenance, derived = (pair.provenance, pair.derived_chunks) if isinstance(pair, Record) else (None, None)
+    chunks1, chunks2 = derived or (pair.chunks1, pair.chunks2)
     record = {
         "id": pair.id,
-        "sentence1": " ".join(pair.tokens1),
-        "sentence2": " ".join(pair.tokens2),
+        "sentence1": text1,
+        "sentence2": text2,
         "tokens1": pair.tokens1,
         "tokens2": pair.tokens2,
-        "chunks1": pair.chunks1,
-        "chunks2": pair.chunks2,
+        "chunks1": chunks1,
+        "chunks2": chunks2,
+        "derived_chunks": derived is not None,
         "links": None if pair.links is None else [link.to_json() for link in pair.links],
-        "metadata": metadata,
+        "metadata": pair.metadata,
         "provenance": provenance,
     }
     return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
@@ -71,8 +73,8 @@ def read_jsonl(table: Table, columns: Columns, problems: Problems) -> Iterator[t
         any_read = True
         try:
             pair = _own_pair(record) if is_own(record) else _raw_pair(record, columns)
-            # Wrapped, so that what is nested too deeply to be exported later is found now.
-            if pair.metadata and len(orjson.dumps([[[pair.metadata]]]).decode()) > MAX_METADATA:
+            orjson.dumps([[[record]]])  # What is nested too deeply to be exported later is found now.
+            if pair.metadata and len(orjson.dumps(pair.metadata).decode()) > MAX_METADATA:
                 raise ValueError(TOO_MUCH_METADATA)
         except orjson.JSONEncodeError:
             problems.add(name, number, "The record is nested too deeply.")
@@ -93,7 +95,9 @@ def _raw_pair(record: dict[str, Any], columns: Columns) -> Pair:
         raise ValueError(f"The record lacks a key that the first has. It has {', '.join(map(quoted, keys[:30]))}.")
     first, second = (_sentence(record, keys[place]) for place in places[:2])
     pair_id = None if places.id is None else _id(record[keys[places.id]])
-    return Pair(pair_id, first, second, metadata={key: record[key] for i, key in enumerate(keys) if i not in places})
+    metadata = {key: record[key] for i, key in enumerate(keys) if i not in places}
+    texts = _text(record[keys[places.sentence1]], first), _text(record[keys[places.sentence2]], second)
+    return Record(pair_id, first, second, metadata=metadata, texts=texts)
 
 
 def _own_pair(record: dict[str, Any]) -> Pair:
@@ -107,9 +111,24 @@ def _own_pair(record: dict[str, Any]) -> Pair:
             raise ValueError('"links" must be a list.')
         links = tuple(_link(link, len(tokens1), len(tokens2)) for link in links)
     metadata = {**_object(record, "metadata"), **{key: record[key] for key in record if key not in _OWN_KEYS}}
-    if provenance := _object(record, "provenance"):
-        metadata[PROVENANCE] = provenance
-    return Pair(_id(record.get("id")), tokens1, tokens2, chunks1, chunks2, links, metadata)
+    texts = _text(record.get("sentence1"), tokens1), _text(record.get("sentence2"), tokens2)
+    if any(_letters([text]) != _letters(tokens) for text, tokens in zip(texts, (tokens1, tokens2), strict=True)):
+        raise ValueError("A sentence differs from its tokens. Change both, or remove the tokens, chunks and links.")
+    derived = None
+    if record.get("derived_chunks") and chunks1 and chunks2:
+        derived, chunks1, chunks2 = (chunks1, chunks2), None, None
+    provenance = _object(record, "provenance") or None
+    return Record(
+        _id(record.get("id")), tokens1, tokens2, chunks1, chunks2, links, metadata, texts, provenance, derived
+    )
+
+
+def _text(value: object, tokens: tuple[str, ...]) -> str:
+    return value if isinstance(value, str) else " ".join(tokens)
+
+
+def _letters(words: Sequence[str]) -> str:
+    return "".join("".join(words).split())
 
 
 def _id(value: object) -> str | None:
@@ -156,7 +175,7 @@ def _link(data: object, length1: int, length2: int) -> Link:
     modifiers = data.get("modifiers") or []
     if not isinstance(modifiers, list) or not (data["source"] or data["target"]):
         raise ValueError('A link needs tokens on at least one side, and its "modifiers" are a list.')
-    label = "_".join(map(str, (data.get("type"), *modifiers)))
+    label = "_".join(str(tag).strip() for tag in (data.get("type"), *modifiers))
     link = Link(tuple(data["source"]), tuple(data["target"]), *parse_meaning(label, format_score(data.get("score"))))
     check_tokens(link, length1, length2)
     return link

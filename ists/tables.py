@@ -12,6 +12,7 @@ from ists.errors import Problems, quoted, refusal
 from ists.filesets import ACCEPTED, Kind, Table
 from ists.limits import MAX_CHARACTERS, MAX_COLUMNS, MAX_METADATA, TOO_MUCH_METADATA
 from ists.pairs import Pair
+from ists.records import Record
 from ists.tokens import tokenise
 from ists.xlsx import Row
 
@@ -44,13 +45,12 @@ def open_grid(table: Table, columns: Columns, problems: Problems) -> Iterator[Gr
             yield _checked(table, max(grids.values(), key=_likelihood, default=_grid(iter(()), columns)))
         return
     trials = {
-        delimiter: _grid(delimited.read_rows(path, delimiter, Problems(), quoting=delimiter != "\t"), columns)
-        for delimiter in delimited.delimiters(path)
+        dialect: _grid(delimited.read_rows(path, dialect, Problems()), columns) for dialect in delimited.dialects(path)
     }
-    delimiter = max(trials, key=lambda delimiter: _likelihood(trials[delimiter]))
-    # Tabs need no quotes, so there they are text, unless the program that wrote the file quoted even the header.
-    quoted_header = columns.header and all(name[:1] == name[-1:] == '"' for name in trials[delimiter].header if name)
-    rows = delimited.read_rows(path, delimiter, problems, quoting=delimiter != "\t" or quoted_header)
+    dialect = max(trials, key=lambda dialect: _likelihood(trials[dialect]))
+    if columns.header and all(name[0] == name[-1] == '"' for name in trials[dialect].header if name):
+        dialect = dialect._replace(quoting=True)  # A program that quotes even the header has quoted every cell.
+    rows = delimited.read_rows(path, dialect, problems)
     yield _checked(table, _grid(rows, columns))
 
 
@@ -75,7 +75,13 @@ def read_table(table: Table, columns: Columns, problems: Problems) -> Iterator[t
             if sum(map(len, metadata.values())) > MAX_METADATA:
                 problems.add(name, line, TOO_MUCH_METADATA)
             pair_id = "" if id_place is None else cells[id_place].strip()
-            yield line, Pair(pair_id or None, tokens_of(cells[first]), tokens_of(cells[second]), metadata=metadata)
+            if pair_id.endswith(".0") and pair_id[:-2].isdigit():  # pandas writes 12.0 once a column has a gap.
+                pair_id = pair_id[:-2]
+            texts = cells[first].strip(), cells[second].strip()
+            yield (
+                line,
+                Record(pair_id or None, tokens_of(texts[0]), tokens_of(texts[1]), metadata=metadata, texts=texts),
+            )
 
 
 def tokens_of(cell: str) -> tuple[str, ...]:

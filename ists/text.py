@@ -23,7 +23,7 @@ def read_lines(path: Path) -> Iterator[str]:
                 if len(line) > MAX_LINE:
                     raise refusal(path.name, f"The line is longer than {MAX_LINE:,} characters.", number)
                 if "\0" in line:
-                    raise refusal(path.name, _NOT_TEXT, number)
+                    raise refusal(path.name, f"The line holds a NUL character. {_NOT_TEXT}", number)
                 if not line.isascii():
                     line.encode()  # Undecodable bytes fail here, on their own line and not where the buffer began.
                 yield line

@@ -70,11 +70,19 @@ def read_wa(path: Path, problems: Problems, *, strict: bool = True) -> Iterator[
                 listing, listed = {"<source>": 0, "<translation>": 1}.get(tag, -1), 0
                 block.unclosed = tag not in ("</alignment>", "</sentence>")
                 if side >= 0 and count and count != len(block.sentences[side]):
-                    raise ValueError(f"{count} tokens are listed, but the sentence has {len(block.sentences[side])}.")
+                    block.sentences[side] = _as_listed(block.sentences[side], count)
         except ValueError as error:
             problems.add(path.name, number, str(error))
     if block:
         yield finished(block)
+
+
+def _as_listed(tokens: tuple[str, ...], count: int) -> tuple[str, ...]:
+    """A sentence whose numbered list disagrees with it: no-break spaces may be why, else its links are in doubt."""
+    words = tuple(" ".join(tokens).split())
+    if len(words) != count:
+        raise ValueError(f"{count} tokens are listed, but the sentence has {len(tokens)}.")
+    return words
 
 
 def read_for_scoring(path: Path) -> list[Pair]:

@@ -5,11 +5,11 @@ from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
 
-from ists.chunks import derive
 from ists.jsonl import format_record
 from ists.lines import format_chunked, format_sentence
 from ists.linktable import write_link_table
 from ists.pairs import Pair
+from ists.records import boundaries_of
 from ists.wa import format_pair
 
 SEMEVAL_ENDINGS = (".wa", ".sent1.txt", ".sent2.txt", ".sent1.chunk.txt", ".sent2.chunk.txt")
@@ -42,9 +42,7 @@ def _write_semeval(pairs: Iterable[Pair], paths: list[Path]) -> list[Path]:
             stack.enter_context(path.open("w", encoding="utf-8", newline="\n")) for path in paths
         )
         for pair in pairs:
-            links = pair.links or ()
-            chunks1 = pair.chunks1 or derive((link.source for link in links), len(pair.tokens1))
-            chunks2 = pair.chunks2 or derive((link.target for link in links), len(pair.tokens2))
+            chunks1, chunks2 = boundaries_of(pair)
             wa.write(format_pair(pair))
             sentences1.write(format_sentence(pair.tokens1))
             sentences2.write(format_sentence(pair.tokens2))
