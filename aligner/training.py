@@ -49,7 +49,7 @@ def train(
         torch.manual_seed(seed)
         import_module(f"aligner.{method}.training").train([_with_chunks(pair) for pair in pairs], draft, options)
         torch.manual_seed(seed)
-        train_chunker([pair for pair in pairs if pair.chunked], draft / "chunker", options, method)
+        train_chunker([pair for pair in pairs if pair.chunked], draft / "chunker", options)
 
 
 def _check_request(method: str, start_from: Path | None, encoder: str | None, epochs: int | None) -> None:

@@ -1,0 +1,1 @@
+"""The default aligner: a joint encoder, the gated pointer with rules, Sinkhorn, and ILP decoding."""

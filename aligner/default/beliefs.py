@@ -1,0 +1,55 @@
+"""Run the network on both orders of each pair, and average what it says."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+
+from aligner.default.batches import batch, example
+from aligner.default.features import swapped_features
+from aligner.default.labels import MIRRORED
+from aligner.default.network import Network
+from aligner.lexical import Matrix
+from ists.pairs import Pair
+
+
+class Beliefs(NamedTuple):
+    """One pair's `Scores` as probabilities, each (n, m, …)."""
+
+    linked: Matrix
+    share: Matrix
+    labels: Matrix
+    modifiers: Matrix
+
+    def swapped(self) -> "Beliefs":
+        labels = self.labels.swapaxes(0, 1)[:, :, MIRRORED]
+        return Beliefs(self.linked.T, self.share.T, labels, self.modifiers.swapaxes(0, 1))
+
+
+def believe(network: Network, pairs: Sequence[Pair], features: Sequence[Matrix]) -> list[Beliefs]:
+    forward = _one_order(
+        network, [*pairs, *(pair.swapped() for pair in pairs)], [*features, *map(swapped_features, features)]
+    )
+    return [
+        Beliefs(*((a + b) / 2 for a, b in zip(one, other.swapped(), strict=True)))
+        for one, other in zip(forward[: len(pairs)], forward[len(pairs) :], strict=True)
+    ]
+
+
+@torch.inference_mode()
+def _one_order(network: Network, pairs: Sequence[Pair], features: Sequence[Matrix]) -> list[Beliefs]:
+    examples = [example(pair, cells, network.encoder) for pair, cells in zip(pairs, features, strict=True)]
+    beliefs = {}
+    for places, words in network.encoder.passes([one.pieces for one in examples]):
+        scores = network(words, batch([examples[place] for place in places]))
+        fields = (
+            scores.linked[..., -1].sigmoid(),
+            scores.share.sigmoid(),
+            scores.labels.exp(),
+            scores.modifiers.sigmoid(),
+        )
+        arrays = [field.cpu().numpy() for field in fields]
+        for row, place in enumerate(places):
+            n, m, _ = features[place].shape
+            beliefs[place] = Beliefs(*(array[row, :n, :m] for array in arrays))
+    return [beliefs[place] for place in range(len(pairs))]

@@ -1,0 +1,70 @@
+"""Give decoded links their type, score and runners-up, and say how likely each is to be wholly right."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from aligner.calibration import Calibration, Platt
+from aligner.default.batches import sizes
+from aligner.default.beliefs import Beliefs
+from aligner.default.decoding import Sides
+from aligner.default.labels import CREDIT, LABELS, runners_up
+from aligner.ilp import tokens_of
+from aligner.lexical import Matrix
+from aligner.rules import Findings, evidence_for
+from ists.links import MODIFIERS, Link
+from ists.pairs import Pair
+from ists.suggestions import Alternative, SuggestedLink, Suggestion
+
+#: Fitted on held-out folds of the train sets by `benchmarks.quality calibrate`.
+CALIBRATION = Calibration(sides=Platt(0.7, 0.0), label=Platt(0.7, 0.0), pair=Platt(1.0, 0.0))
+
+
+class Labelled(NamedTuple):
+    """A link with the network's raw probability of its label."""
+
+    link: Link
+    probability: float
+    alternatives: tuple[Alternative, ...]
+
+
+def label(pair: Pair, beliefs: Beliefs, sides: Sides) -> Labelled:
+    """The label with the greatest expected Type+Score credit over the link's cells."""
+    cells = np.ix_(*sides)
+    weights = (np.outer(*sizes(pair)) * (beliefs.linked + 1e-6))[cells]
+    weights /= weights.sum()
+    labels, modifiers = np.tensordot(weights, beliefs.labels[cells]), np.tensordot(weights, beliefs.modifiers[cells])
+    best = int((labels @ CREDIT).argmax())
+    link = Link(
+        tokens_of(pair.spans1, sides[0]),
+        tokens_of(pair.spans2, sides[1]),
+        *LABELS[best],
+        tuple(name for name, probability in zip(MODIFIERS, modifiers, strict=True) if probability > 0.5),
+    )
+    probability = labels[best] * np.maximum(modifiers, 1 - modifiers).prod()
+    return Labelled(link, float(probability), runners_up(labels, link.type))
+
+
+def sides_probability(linked: Matrix, sides: Sides) -> float:
+    """The raw probability that exactly these chunks make a link: all its cells hold, and no other in their lines."""
+    rows, columns = (np.isin(np.arange(size), side) for size, side in zip(linked.shape, sides, strict=True))
+    return float(linked[np.ix_(*sides)].min() * (1 - linked[rows[:, None] ^ columns]).prod())
+
+
+def suggestion(
+    pair: Pair, beliefs: Beliefs, links: Sequence[tuple[Sides, float]], findings: Findings, calibration: Calibration
+) -> Suggestion:
+    """`links` holds each link's sides, with the calibrated probability that they are right."""
+    suggested = []
+    untouched = beliefs.linked.copy()
+    for sides, sides_right in links:
+        link, probability, alternatives = label(pair, beliefs, sides)
+        evidence = evidence_for(findings, ((i, j) for i in sides[0] for j in sides[1]))
+        suggested.append(SuggestedLink(link, sides_right * calibration.label(probability), alternatives, evidence))
+        untouched[list(sides[0]), :] = untouched[:, list(sides[1])] = 0
+    nothing_missed = float((1 - untouched).prod())
+    confidence = calibration.pair(nothing_missed * math.prod(link.confidence for link in suggested))
+    starts1, starts2 = (tuple(span.start for span in spans) for spans in (pair.spans1, pair.spans2))
+    return Suggestion(starts1, starts2, tuple(suggested), confidence)

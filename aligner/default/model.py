@@ -1,0 +1,71 @@
+"""The default aligner's four steps in order, and its model folder."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from aligner.base import Aligner
+from aligner.catalog import read_config
+from aligner.default.beliefs import believe
+from aligner.default.decoding import Decoding, decode
+from aligner.default.features import FEATURES, cell_features
+from aligner.default.labelling import CALIBRATION, sides_probability, suggestion
+from aligner.default.network import Network, Shape
+from aligner.errors import ModelError
+from aligner.folders import load_weights, save_weights, write_config
+from aligner.hub import Pretrained
+from ists.pairs import Pair
+from ists.suggestions import Suggestion
+from knowledge.graph import Graph
+
+#: Chunks of sentence 1, chunks of sentence 2, and the probability that exactly these make a link.
+Group = tuple[tuple[int, ...], tuple[int, ...], float]
+
+
+class DefaultAligner(Aligner):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.network = load_network(folder)
+        self.network.encoder.freeze()
+        self.decoding = Decoding()
+        self.calibration = CALIBRATION
+
+    def suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:
+        features, findings = cell_features(pairs, graph)
+        suggestions = []
+        for pair, beliefs, found in zip(pairs, believe(self.network, pairs, features), findings, strict=True):
+            decoded = decode(pair, beliefs, self.decoding)
+            links = [(sides, self.calibration.sides(sides_probability(beliefs.linked, sides))) for sides in decoded]
+            suggestions.append(suggestion(pair, beliefs, links, found, self.calibration))
+        return suggestions
+
+    def label(
+        self, pairs: Sequence[Pair], groups: Sequence[Sequence[Group]], graph: Graph | None = None
+    ) -> list[Suggestion]:
+        """Label the links that another aligner has decoded from these chunked pairs."""
+        features, findings = cell_features(pairs, graph)
+        beliefs = believe(self.network, pairs, features)
+        return [
+            suggestion(pair, believed, [((one, two), sure) for one, two, sure in links], found, self.calibration)
+            for pair, believed, links, found in zip(pairs, beliefs, groups, findings, strict=True)
+        ]
+
+
+def load(folder: Path) -> DefaultAligner:
+    return DefaultAligner(folder)
+
+
+def load_network(folder: Path) -> Network:
+    config = read_config(folder)
+    if config.get("features") != list(FEATURES):
+        raise ModelError(f"{folder} was trained on other features than this version of Ligature computes. Retrain it.")
+    network = Network(Pretrained(**config["encoder"]), Shape(**config["shape"]))
+    load_weights(network, folder)
+    return network.eval()
+
+
+def save_network(network: Network, folder: Path, **record: Any) -> None:
+    save_weights(network, folder)
+    encoder, shape = asdict(network.pretrained), asdict(network.shape)
+    write_config(folder, "default", encoder=encoder, shape=shape, **record, features=FEATURES)
