@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 
-pages: list[URLPattern] = []
+from annotate.operations.health import health
+
+pages = [path("health/", health, name="health")]
 api: list[URLPattern] = []

@@ -1,0 +1,42 @@
+"""A Celery worker that leaves room for the web server, and hands its job back when it is told to stop."""
+
+import os
+import socket
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from celery import signals
+from celery.exceptions import SecurityWarning, WorkerShutdown
+from django.db import connections
+
+from annotate.jobs import running
+from annotate.jobs.models import JobState, Queue
+from annotate.operations.cores import NICENESS, model_threads
+from ligature.celery import app
+
+
+def run_worker(queues: Sequence[Queue]) -> None:
+    os.nice(min(NICENESS[queue] for queue in queues))
+    os.environ.setdefault("OMP_NUM_THREADS", str(model_threads()))
+    os.environ.setdefault("RAYON_NUM_THREADS", os.environ["OMP_NUM_THREADS"])  # The tokenisers' pool.
+    # Celery's six lines against root, from each worker, would push the sign-in details off the screen.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser", SecurityWarning)
+    interrupted: list[running.Run] = []
+
+    # Celery would wait for the job to end, and a training run can take an hour.
+    def interrupt(**kwargs: Any) -> None:
+        if running.active and not interrupted:
+            interrupted.extend(running.active)
+            raise WorkerShutdown(0)
+
+    signals.worker_shutting_down.connect(interrupt)
+    name = f"{os.getpid()}@{socket.gethostname()}"
+    try:
+        app.worker_main(
+            ["--quiet", "worker", f"--queues={','.join(queues)}", f"--hostname={name}", "--without-heartbeat"]
+        )
+    finally:
+        connections.close_all()
+        for run in interrupted:
+            run.claimed.update(state=JobState.QUEUED)

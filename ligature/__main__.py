@@ -1,0 +1,3 @@
+from ligature.cli import main
+
+main()
