@@ -36,7 +36,7 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     return redirect("account")
 
 
-class ChangePassword(SuccessMessageMixin[forms.Form], auth.PasswordChangeView):  # type: ignore[misc]
+class ChangePassword(SuccessMessageMixin[forms.Form], auth.PasswordChangeView):
     template_name = "accounts/password.html"
     success_url = reverse_lazy("account")
     success_message = "Your password has been changed."

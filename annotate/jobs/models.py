@@ -90,7 +90,8 @@ class Job(models.Model):
     @property
     def problem(self) -> str:
         """Why the job is not getting on, in words; empty if nothing is wrong."""
-        if self.unfinished and not Worker.alive(self.queue):
+        beating = self.state == JobState.RUNNING and self.heartbeat and self.heartbeat > timezone.now() - SILENCE
+        if self.unfinished and not beating and not Worker.alive(self.queue):
             return (
                 f"No worker is running for the {self.queue} queue. Start Ligature with its start command, "
                 "or start that worker, and this job will go on."

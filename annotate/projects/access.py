@@ -19,9 +19,9 @@ def signed_in(request: HttpRequest) -> User:
 
 def projects_of(user: User) -> QuerySet[Project]:
     """The projects that `user` is in, each with their `role`. Administrators manage every project."""
-    if user.is_superuser:
-        return Project.objects.annotate(role=Value(Role.MANAGER.value))
-    return Project.objects.filter(memberships__user=user).annotate(role=F("memberships__role"))
+    projects = Project.objects.all() if user.is_superuser else Project.objects.filter(memberships__user=user)
+    role = Value(Role.MANAGER.value) if user.is_superuser else F("memberships__role")
+    return projects.annotate(role=role)  # type: ignore[no-redef]
 
 
 def project_for(request: HttpRequest, project_id: int, role: Role = Role.ANNOTATOR) -> Project:

@@ -194,6 +194,8 @@ class Pair(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     vacant = models.BooleanField(default=True)
     flagged = models.BooleanField(default=False)
+    #: The tags in its gold or, until there is gold, in its submitted work: "EQUI FACT SPE1".
+    link_types = models.CharField(max_length=60, blank=True, default="")
 
     # Of the latest suggestion: the model and round that made it, and how sure it was.
     suggested_by = models.CharField(max_length=100, blank=True, default="")

@@ -1,42 +1,56 @@
 """Keeps each pair's comparisons, from which agreement between people is summed."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import combinations
 
 from annotate.projects.models import Pair
-from annotate.review.models import Comparison, Kind, Origin, SharedLink, Status
-from annotate.review.settling import any_assisted
+from annotate.review.models import Annotation, Comparison, Origin, SharedLink
+from annotate.review.settling import any_assisted, independent
+from ists.links import Link
 from ists.metric import tally
 
 
 def compare(pair: Pair) -> None:
-    """Compare the pair's submitted annotations two by two.
-
-    Adjudication shows people the answer, so what they submit after it says nothing of their agreement.
-    """
+    """Adjudication shows people the answer, so what they submit after it says nothing of their agreement."""
     if pair.golds.filter(origin=Origin.ADJUDICATED).exists():
         return
+    annotations = independent(pair.annotations.select_related("latest").order_by("user_id"))
+    comparisons, shared = comparisons_of(pair, annotations)
     pair.comparisons.all().delete()
-    submitted = pair.annotations.filter(status=Status.SUBMITTED).exclude(kind=Kind.PRACTICE)
-    for first, second in combinations(submitted.select_related("latest").order_by("user_id"), 2):
-        assert first.latest and second.latest
-        others = second.latest.ists_links()
-        comparison = Comparison.objects.create(
+    pair.shared_links.all().delete()
+    Comparison.objects.bulk_create(comparisons)
+    SharedLink.objects.bulk_create(shared)
+
+
+def comparisons_of(pair: Pair, annotations: Sequence[Annotation]) -> tuple[list[Comparison], list[SharedLink]]:
+    """Unsaved rows: the annotations compared two by two, and the links that more than one of them has."""
+    works = [(annotation, annotation.latest.applied_to(pair)) for annotation in annotations if annotation.latest]
+    comparisons = [
+        Comparison(
             project_id=pair.project_id,
             pair=pair,
             first_id=first.user_id,
             second_id=second.user_id,
             assisted=any_assisted([first, second]),
-            **tally(first.latest.applied_to(pair), others)._asdict(),
+            **tally(one, other.links or ())._asdict(),
         )
-        by_sides = {link.sides: link for link in others if link.aligned}
-        SharedLink.objects.bulk_create(
-            SharedLink(
-                comparison=comparison,
-                first_type=link.type,
-                second_type=other.type,
-                first_score=link.score or 0,
-                second_score=other.score or 0,
-            )
-            for link in first.latest.ists_links()
-            if (other := by_sides.get(link.sides))
+        for (first, one), (second, other) in combinations(works, 2)
+    ]
+    by_sides: dict[object, list[tuple[Annotation, Link]]] = defaultdict(list)
+    for annotation, work in works:
+        for link in work.links or ():
+            if link.aligned:
+                by_sides[link.sides].append((annotation, link))
+    shared = [
+        SharedLink(
+            project_id=pair.project_id,
+            pair=pair,
+            assisted=any_assisted([annotation for annotation, _ in made]),
+            types=" ".join(sorted(link.type for _, link in made)),
+            scores=" ".join(sorted(f"{link.score:g}" for _, link in made)),
         )
+        for made in by_sides.values()
+        if len(made) > 1
+    ]
+    return comparisons, shared

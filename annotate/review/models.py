@@ -157,13 +157,18 @@ class Comparison(models.Model):
 
 
 class SharedLink(models.Model):
-    """A link that both people of a comparison made, with the type and score that each gave it."""
+    """A link that several people made between the same words, with the labels that they gave it."""
 
-    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="shared_links")
-    first_type = models.CharField(max_length=5)
-    second_type = models.CharField(max_length=5)
-    first_score = models.FloatField()
-    second_score = models.FloatField()
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="shared_links")
+    #: Any of those people saw a suggestion.
+    assisted = models.BooleanField()
+    #: One for each person, sorted and joined by spaces, so that equal cases can be counted by grouping.
+    types = models.TextField()
+    scores = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "assisted", "types", "scores", "pair"], name="shared_link_cases")]
 
     def __str__(self) -> str:
-        return f"{self.first_type} / {self.second_type}"
+        return self.types

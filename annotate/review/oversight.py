@@ -73,7 +73,7 @@ def set_excluded(*, pair: Pair, excluded: bool) -> None:
 
 def fix_text(*, pair: Pair, text1: str, text2: str) -> Pair:
     """Put a new pair in this one's place. The old one keeps its work, and the new one is asked for afresh."""
-    sentences = {}
+    sentences: dict[str, object] = {}
     for number, text in ((1, text1), (2, text2)):
         same = text == getattr(pair, f"text{number}")
         tokens = getattr(pair, f"tokens{number}") if same else list(tokenise(text))

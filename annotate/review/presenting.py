@@ -108,7 +108,7 @@ def _work(annotation: Annotation) -> Json:
 
 def _practice(annotation: Annotation) -> Json:
     practice = Annotation.objects.filter(project=annotation.project_id, user=annotation.user_id, kind=Kind.PRACTICE)
-    tallies = list(practice.filter(tally__isnull=False).values_list("tally", flat=True))
+    tallies = [tally for tally in practice.values_list("tally", flat=True) if tally]
     membership = annotation.project.memberships.filter(user=annotation.user_id).first()
     return {
         "number": practice.filter(pk__lte=annotation.pk).count(),

@@ -3,7 +3,7 @@
 Every change to a pair's work happens inside `locked(pair)` and ends with `settle(pair)`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -11,12 +11,12 @@ from django.db import transaction
 from annotate.projects.models import Pair, State
 from annotate.review.checking import Work
 from annotate.review.models import Annotation, Gold, Kind, Origin, Status
-from ists.links import meanings
+from ists.links import Link, meanings
 
 #: States that only a manager's action changes.
 WITHDRAWN = (State.EXCLUDED, State.REPLACED)
 
-_CHANGING = ("position", "planned", "blind", "state", "vacant", "flagged")
+_CHANGING = ("position", "planned", "blind", "state", "vacant", "flagged", "link_types")
 
 
 @contextmanager
@@ -48,6 +48,8 @@ def settle(pair: Pair) -> None:
         pair.state = State.GOLD if gold else State.DISPUTED if all_in else State.OPEN
     pair.vacant = pair.state == State.OPEN and not full
     pair.flagged = any(annotation.flagged for annotation in annotations)
+    known = [gold] if gold else [annotation.latest for annotation in independent(annotations)]
+    pair.link_types = link_types(link for alignment in known if alignment for link in alignment.ists_links())
     pair.save(update_fields=_CHANGING)
     for annotation in annotations:
         _mark_difference(annotation, gold)
@@ -66,6 +68,15 @@ def _mark_difference(annotation: Annotation, gold: Gold | None) -> None:
     differs = gold is not None and work is not None and meanings(work.ists_links()) != meanings(gold.ists_links())
     if differs != annotation.differs_from_gold:
         Annotation.objects.filter(pk=annotation.pk).update(differs_from_gold=differs)
+
+
+def link_types(links: Iterable[Link]) -> str:
+    return " ".join(sorted({tag for link in links for tag in link.tags}))
+
+
+def independent(annotations: Iterable[Annotation]) -> list[Annotation]:
+    """Those that are someone's finished judgement: a draft may only echo its suggestion, and practice is practice."""
+    return [each for each in annotations if each.status == Status.SUBMITTED and each.kind != Kind.PRACTICE]
 
 
 def any_assisted(annotations: Sequence[Annotation]) -> bool:

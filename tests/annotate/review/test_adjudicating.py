@@ -62,7 +62,7 @@ def test_agreement_is_recorded_and_not_flattered_by_copying_gold(pair, annotator
     adjudicator.adjudicate(pair, [DOG])
     annotator.submit([DOG], task)
     assert Comparison.objects.values_list("gold_weight", "gold_ali", "gold_type").get() == pytest.approx((3, 2, 0))
-    assert SharedLink.objects.values_list("first_type", "second_type").get() == ("SPE2", "SIMI")
+    assert SharedLink.objects.values_list("types", "scores").get() == ("SIMI SPE2", "2 4")
 
 
 def test_an_irregular_imported_link_is_kept_until_it_is_touched(pair, manager):
