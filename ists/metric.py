@@ -1,7 +1,7 @@
 """The four official F1 figures of SemEval-2016 Task 2."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ists.links import Link
@@ -48,6 +48,19 @@ def evaluate(gold: Iterable[Pair], system: Iterable[Pair]) -> Figures:
         tallies.append(tally(pair, (other.links or ()) if other else ()))
     tallies.extend(tally(Pair(pair.id, (), ()), pair.links or ()) for pair in unmatched.values())
     return figures(tallies)
+
+
+def mismatches(gold: Sequence[Pair], system: Sequence[Pair]) -> Iterator[str]:
+    """Signs that two files are not of the same data set, which the figures alone would hide."""
+    tokens = {pair.id: (len(pair.tokens1), len(pair.tokens2)) for pair in system}
+    missing = sum(pair.id not in tokens for pair in gold)
+    lengths = ((tokens.get(pair.id), (len(pair.tokens1), len(pair.tokens2))) for pair in gold)
+    counts = {
+        "Gold pairs that the system's file lacks": missing,
+        "Pairs that only the system's file has": len(tokens) - len(gold) + missing,
+        "Pairs whose sentences differ in length between the files": sum(a not in (None, b) for a, b in lengths),
+    }
+    return (f"{what}: {count:,}." for what, count in counts.items() if count)
 
 
 def tally(gold: Pair, system_links: Iterable[Link]) -> Tally:

@@ -1,4 +1,23 @@
-from django.urls import URLPattern
+from django.urls import path
 
-pages: list[URLPattern] = []
-api: list[URLPattern] = []
+from annotate.exchange import api as routes
+from annotate.exchange import views
+
+_project = "projects/<int:project_id>/"
+_upload = _project + "uploads/<int:upload_id>/"
+
+pages = [
+    path(_project + "uploads/", views.upload, name="upload"),
+    path(_upload, views.preview, name="preview"),
+    path(_upload + "discard/", views.discard, name="discard-upload"),
+    path(_project + "export/", views.export, name="export"),
+    path(_project + "export/download/", views.download, name="download-export"),
+]
+api = [
+    path(_project + "import/", routes.Import.as_view(), name="import"),
+    path(_project + "uploads/", routes.Uploads.as_view(), name="uploads"),
+    path(_upload, routes.UploadDetail.as_view(), name="upload"),
+    path(_upload + "import/", routes.ImportUpload.as_view(), name="import-upload"),
+    path(_project + "export/", routes.Export.as_view(), name="export"),
+    path(_project + "export/summary/", routes.ExportSummary.as_view(), name="export-summary"),
+]

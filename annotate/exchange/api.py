@@ -1,0 +1,133 @@
+"""Import and export in the API."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.exceptions import APIException
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotate.api import validated
+from annotate.errors import Refused
+from annotate.exchange import serializers as s
+from annotate.exchange.importing import import_upload
+from annotate.exchange.models import Upload
+from annotate.exchange.previews import preview_upload
+from annotate.exchange.requests import download_response, parameters, selection_for, upload_for
+from annotate.exchange.uploads import TOO_LARGE, announces_too_much, create_upload, discard_upload
+from annotate.jobs.serializers import JobSerializer
+from annotate.projects.access import project_for, signed_in
+from annotate.projects.models import Role
+from annotate.quality.filters import FilterSerializer
+from ists.columns import USUAL
+from ists.errors import InputError
+
+_IMPORTED = {201: JobSerializer, 202: JobSerializer, 400: s.RefusedFilesSerializer}
+_SELECTION = [s.ExportSerializer, FilterSerializer]
+
+
+class TooLarge(APIException):
+    status_code = 413
+    default_detail = TOO_LARGE
+
+
+class ReceivesFiles(APIView):
+    parser_classes = [MultiPartParser]
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        if announces_too_much(request):  # Before authentication, whose CSRF check would read the body.
+            raise TooLarge
+        super().initial(request, *args, **kwargs)
+
+
+def _import(request: Request, upload: Upload, body: Mapping[str, Any]) -> Response:
+    try:
+        job = import_upload(upload=upload, user=signed_in(request), columns=s.columns_of(body), gold=body["gold"])
+    except InputError as error:
+        return Response(s.RefusedFilesSerializer({"detail": str(error), "problems": error.problems}).data, status=400)
+    return Response(JobSerializer(job).data, status=202 if job.unfinished else 201)
+
+
+class Import(ReceivesFiles):
+    @extend_schema(request=s.FilesImportSerializer, responses=_IMPORTED)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Upload and import in one step, all or nothing. 201: it is done. 202: a worker has it; poll the job."""
+        project = project_for(request, project_id, Role.MANAGER)
+        body = validated(s.FilesImportSerializer, request)
+        upload = create_upload(project=project, files=body["files"])
+        try:
+            response = _import(request, upload, body)
+        except Refused:
+            discard_upload(upload=upload)
+            raise
+        if response.status_code == 400:
+            discard_upload(upload=upload)
+        return response
+
+
+class Uploads(ReceivesFiles):
+    @extend_schema(request=s.FilesSerializer, responses={201: s.PreviewSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        """Upload files and see what they hold. Nothing is imported yet."""
+        project = project_for(request, project_id, Role.MANAGER)
+        upload = create_upload(project=project, **validated(s.FilesSerializer, request))
+        return Response(s.PreviewSerializer(preview_upload(upload=upload, columns=USUAL)).data, status=201)
+
+
+class UploadDetail(APIView):
+    @extend_schema(parameters=[s.ColumnsSerializer], responses=s.PreviewSerializer)
+    def get(self, request: Request, project_id: int, upload_id: int) -> Response:
+        """What an upload holds when it is read with these columns."""
+        upload = upload_for(request, project_id, upload_id)
+        columns = s.columns_of(parameters(s.ColumnsSerializer, request.GET))
+        return Response(s.PreviewSerializer(preview_upload(upload=upload, columns=columns)).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, project_id: int, upload_id: int) -> Response:
+        """Discard an upload."""
+        discard_upload(upload=upload_for(request, project_id, upload_id))
+        return Response(status=204)
+
+
+class ImportUpload(APIView):
+    @extend_schema(operation_id="projects_upload_import", request=s.ImportSerializer, responses=_IMPORTED)
+    def post(self, request: Request, project_id: int, upload_id: int) -> Response:
+        """Import an upload, all or nothing. 201: it is done. 202: a worker has it; poll the job."""
+        return _import(request, upload_for(request, project_id, upload_id), validated(s.ImportSerializer, request))
+
+
+class AnyAccept(DefaultContentNegotiation):
+    """A client that asks for a zip is not turned away because errors are JSON."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> tuple[Any, str]:
+        return renderers[0], renderers[0].media_type
+
+
+class Export(APIView):
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(
+        parameters=[
+            *_SELECTION,
+            OpenApiParameter("Pairs-Exported", int, OpenApiParameter.HEADER, response=[200]),
+            OpenApiParameter("Pairs-Left-Out", int, OpenApiParameter.HEADER, response=[200]),
+        ],
+        responses={(200, kind): OpenApiTypes.BINARY for kind in ("application/zip", "application/jsonl", "text/csv")},
+    )
+    def get(self, request: Request, project_id: int) -> FileResponse:
+        """Download gold: the five SemEval files as a zip, JSON Lines, or a table of links."""
+        return download_response(request, project_id)
+
+
+class ExportSummary(APIView):
+    @extend_schema(parameters=[*_SELECTION], responses=s.SummarySerializer)
+    def get(self, request: Request, project_id: int) -> Response:
+        """How many pairs an export would hold, and why the others are left out."""
+        selection, _ = selection_for(request, project_id)
+        return Response(s.SummarySerializer(selection.summary()).data)

@@ -1,0 +1,19 @@
+"""What the project page's cards need to know."""
+
+from django import template
+
+from annotate.exchange.selecting import Summary
+from annotate.exchange.uploads import MAX_BYTES, TOO_LARGE
+
+register = template.Library()
+
+
+@register.simple_tag
+def upload_limit() -> dict[str, object]:
+    return {"bytes": MAX_BYTES, "megabytes": MAX_BYTES >> 20, "message": TOO_LARGE}
+
+
+@register.simple_tag
+def gold_summary(states: dict[str, int]) -> Summary:
+    """What an export without filters would say, from the counts that the page already has."""
+    return Summary(states["gold"], {state: count for state, count in states.items() if count and state != "gold"})
