@@ -1,0 +1,149 @@
+"""Retraining from the admin. Staff see the projects that they manage, and act with a manager's rights."""
+
+from typing import Any, TypeVar
+
+from django.contrib import admin, messages
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
+from django.views.decorators.http import require_POST
+
+from annotate.errors import Refused
+from annotate.jobs.services import cancel
+from annotate.learning.access import retraining_for
+from annotate.learning.live import live_model
+from annotate.learning.models import Retraining, Version
+from annotate.learning.plots import loss_plot
+from annotate.learning.triggers import count_gold, request_retraining, runs_of
+from annotate.projects.access import project_for, projects_of, signed_in
+from annotate.projects.models import Project, Role
+
+M = TypeVar("M", bound=Model)
+
+
+class ManagersAdmin(admin.ModelAdmin[M]):
+    """Rows are changed by services only."""
+
+    project_field = "project"
+
+    class Media:
+        css = {"all": ["learning/admin.css"]}
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
+        managed = projects_of(signed_in(request)).filter(role=Role.MANAGER)  # type: ignore[misc]
+        return super().get_queryset(request).filter(**{f"{self.project_field}__in": managed.values("pk")})
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_staff
+
+    def has_view_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return request.user.is_staff
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False
+
+
+@admin.register(Project)
+class ProjectAdmin(ManagersAdmin[Project]):
+    project_field = "pk"
+    list_display = ["name", "size", "gold", "live_model", "last_run", "button"]
+    fields = readonly_fields = ["name", "size", "gold", "live_model", "last_run"]
+    search_fields = ["name"]
+    actions = ["retrain_selected"]
+    change_list_template = "admin/learning/project/change_list.html"
+    change_form_template = "admin/learning/project/change_form.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_POST(self.retrain_one))
+        return [path("<int:project_id>/retrain/", view, name="retrain"), *super().get_urls()]
+
+    def retrain_one(self, request: HttpRequest, project_id: int) -> HttpResponse:
+        run = request_retraining(project=project_for(request, project_id, Role.MANAGER), user=signed_in(request))
+        return redirect("admin:learning_retraining_change", run.pk)
+
+    @admin.action(description="Retrain now")
+    def retrain_selected(self, request: HttpRequest, projects: QuerySet[Project]) -> None:
+        for project in projects:
+            try:
+                request_retraining(project=project, user=signed_in(request))
+            except Refused as refusal:
+                messages.error(request, f"{project}: {refusal}")
+            else:
+                messages.success(request, f"{project}: the run is queued.")
+
+    @admin.display(description="")
+    def button(self, project: Project) -> str:
+        # It belongs to a form outside the list's own, so that Enter in the list starts no run.
+        address = reverse("admin:retrain", args=[project.pk])
+        return format_html('<button class="button" form="retrain" formaction="{}">Retrain now</button>', address)
+
+    def gold(self, project: Project) -> str:
+        return "{:,} ({:,} new)".format(*count_gold(project))
+
+    def live_model(self, project: Project) -> str:
+        return format_html('<a href="{}">{}</a>', reverse("models", args=[project.pk]), live_model(project).name)
+
+    def last_run(self, project: Project) -> str | None:
+        if (run := runs_of(project).first()) is None:
+            return None
+        address = reverse("admin:learning_retraining_change", args=[run.pk])
+        return format_html('<a href="{}">{}, {}</a>', address, run.job.state, f"{run.job.created:%Y-%m-%d %H:%M}")
+
+
+@admin.register(Retraining)
+class RetrainingAdmin(ManagersAdmin[Retraining]):
+    list_display = ["__str__", "job__state", "progress", "outcome", "scheduled", "job__created"]
+    list_filter = ["job__state", "scheduled"]
+    list_select_related = ["project", "job"]
+    fields = ["project"]
+    actions = ["cancel_selected"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Retraining]:
+        return super().get_queryset(request).defer("snapshot")
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_POST(self.cancel_one))
+        return [path("<int:retraining_id>/cancel/", view, name="cancel-retraining"), *super().get_urls()]
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        context["loss"] = loss_plot(context["original"], width=760)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def cancel_one(self, request: HttpRequest, retraining_id: int) -> HttpResponse:
+        cancel(job=retraining_for(request, retraining_id).job)
+        return redirect("admin:learning_retraining_change", retraining_id)
+
+    @admin.action(description="Cancel the selected runs")
+    def cancel_selected(self, request: HttpRequest, runs: QuerySet[Retraining]) -> None:
+        for run in runs:
+            if run.job.unfinished:
+                cancel(job=run.job)
+
+    def progress(self, run: Retraining) -> str | None:
+        return f"{run.job.done:,} of {run.job.total:,}" if run.job.unfinished and run.job.total else None
+
+    def outcome(self, run: Retraining) -> str:
+        return run.job.problem or run.job.message
+
+
+@admin.register(Version)
+class VersionAdmin(ManagersAdmin[Version]):
+    list_display = ["name", "project", "training_pairs", "outcome", "created"]
+    list_select_related = ["project"]
+    fields = readonly_fields = [*list_display, "retraining", "base", "size", "sha256"]
+
+    def view_on_site(self, version: Version) -> str:  # type: ignore[override]
+        return reverse("models", args=[version.project_id])
+
+    def outcome(self, version: Version) -> str:
+        if version.verdict is None:
+            return "Added as a folder."
+        return f"{'Promoted' if version.verdict.promoted else 'Not promoted'}. {version.verdict.reason}"

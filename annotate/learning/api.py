@@ -1,0 +1,117 @@
+"""Retraining, versions and the audit in the API."""
+
+from django.db.models import QuerySet
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotate.learning import access, audit, serializers, versions
+from annotate.learning.live import live_model
+from annotate.learning.models import Finding, Retraining, Version
+from annotate.learning.triggers import count_gold, request_retraining, runs_of
+from annotate.projects.access import project_for, signed_in
+from annotate.projects.models import Role
+
+
+class Learning(APIView):
+    @extend_schema(responses=serializers.LearningSerializer)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The project's live model, and how much gold there is to learn from."""
+        project = project_for(request, project_id, Role.MANAGER)
+        gold = count_gold(project)
+        state = {"live": live_model(project), "gold": gold.total, "new_gold": gold.new}
+        return Response(serializers.LearningSerializer(state).data)
+
+
+class Retrainings(ListAPIView[Retraining]):
+    """A project's retraining runs, newest first."""
+
+    queryset = Retraining.objects.none()
+    serializer_class = serializers.RetrainingSerializer
+
+    def get_queryset(self) -> QuerySet[Retraining]:
+        return runs_of(project_for(self.request, self.kwargs["project_id"], Role.MANAGER))
+
+    @extend_schema(request=None, responses={202: serializers.RetrainingSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        """Retrain now. The answer is 409 while a run is under way. To call a run off, cancel its job."""
+        project = project_for(request, project_id, Role.MANAGER)
+        retraining = request_retraining(project=project, user=signed_in(request))
+        return Response(serializers.RetrainingSerializer(retraining).data, status=202)
+
+
+class RetrainingDetail(APIView):
+    @extend_schema(responses=serializers.RetrainingDetailSerializer)
+    def get(self, request: Request, retraining_id: int) -> Response:
+        """A run's progress, losses, snapshot of the gold, and the version that it made."""
+        return Response(serializers.RetrainingDetailSerializer(access.retraining_for(request, retraining_id)).data)
+
+
+class Versions(ListAPIView[Version]):
+    """A project's model versions, newest first."""
+
+    queryset = Version.objects.none()
+    serializer_class = serializers.VersionSerializer
+
+    def get_queryset(self) -> QuerySet[Version]:
+        return project_for(self.request, self.kwargs["project_id"], Role.MANAGER).versions.all()
+
+
+class Promote(APIView):
+    @extend_schema(request=None, responses=serializers.VersionSerializer)
+    def post(self, request: Request, version_id: int) -> Response:
+        """Put a version live, whatever the gate said."""
+        version = access.version_for(request, version_id)
+        versions.promote(version=version, user=signed_in(request))
+        return Response(serializers.VersionSerializer(version).data)
+
+
+class RollBack(APIView):
+    @extend_schema(request=None, responses=serializers.LiveModelSerializer)
+    def post(self, request: Request, version_id: int) -> Response:
+        """Return from the live version to the model that was live before it, which is the answer."""
+        live = versions.roll_back(version=access.version_for(request, version_id), user=signed_in(request))
+        return Response(serializers.LiveModelSerializer(live).data)
+
+
+class Download(APIView):
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    def get(self, request: Request, version_id: int) -> FileResponse:
+        """A zip file of the version's folder, which `align --model` takes."""
+        return access.download_for(request, version_id)
+
+
+class Audit(APIView):
+    @extend_schema(responses=serializers.AuditSerializer)
+    def get(self, request: Request, project_id: int) -> Response:
+        """How the latest audit is getting on."""
+        project = project_for(request, project_id, Role.ADJUDICATOR)
+        return Response(serializers.AuditSerializer({"job": audit.latest_audit(project)}).data)
+
+    @extend_schema(request=None, responses={202: serializers.AuditSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        """Check all gold against the live model and against itself."""
+        job = audit.request_audit(project=project_for(request, project_id, Role.ADJUDICATOR), user=signed_in(request))
+        return Response(serializers.AuditSerializer({"job": job}).data, status=202)
+
+
+class Findings(ListAPIView[Finding]):
+    """Gold links that deserve a second look, strongest doubt first."""
+
+    queryset = Finding.objects.none()
+    serializer_class = serializers.FindingSerializer
+
+    def get_queryset(self) -> QuerySet[Finding]:
+        return audit.findings_for(self.request, project_for(self.request, self.kwargs["project_id"], Role.ADJUDICATOR))
+
+
+class Dismiss(APIView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, finding_id: int) -> Response:
+        """Say that the gold is right. Later audits do not bring the finding back."""
+        audit.dismiss(finding=audit.finding_for(request, finding_id))
+        return Response(status=204)

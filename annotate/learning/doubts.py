@@ -1,0 +1,95 @@
+"""Reasons to doubt a gold link: a confident model says otherwise, or other pairs do."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from annotate.learning.models import Doubt, Finding
+from annotate.review.models import Gold
+from ists.links import Link
+from ists.metric import PUNCTUATION
+from ists.suggestions import SuggestedLink
+
+CONFIDENT = 0.8
+
+
+def disagreements(gold: Gold, suggested: Iterable[SuggestedLink]) -> Iterator[Finding]:
+    """Models give no FACT or POL, so those make no difference here, and nor does punctuation."""
+    links = [link for link in gold.ists_links() if link.aligned]
+    for one in suggested:
+        sides = _sides(gold, one.link)
+        if one.confidence < CONFIDENT or not all(sides):
+            continue
+        same = [link for link in links if _sides(gold, link) == sides]
+        if any((link.type, link.score) == (one.link.type, one.link.score) for link in same):
+            continue
+        touching = [link for link in links if sides[0] & set(link.source) or sides[1] & set(link.target)]
+        said = (
+            map(_label, same) if same else (" ↔ ".join(_texts(gold, link)) + f": {_label(link)}" for link in touching)
+        )
+        yield _finding(gold, one.link, Doubt.MODEL, "; ".join(said) or "no link", one.link, one.confidence)
+
+
+class _Use(NamedTuple):
+    gold: Gold
+    link: Link
+    swapped: bool
+
+
+def inconsistencies(golds: Iterable[Gold]) -> Iterator[Finding]:
+    """Links whose two chunks, in either order and any case, have another label in most pairs or the earliest."""
+    uses: dict[tuple[str, ...], dict[str, list[_Use]]] = defaultdict(lambda: defaultdict(list))
+    for gold in golds:
+        for link in gold.ists_links():
+            if link.aligned:
+                first, second = (text.casefold() for text in _texts(gold, link))
+                label, mirrored = _label(link), _label(link.swapped())
+                swapped = (second, mirrored) < (first, label)
+                texts = (second, first) if swapped else (first, second)
+                uses[texts][mirrored if swapped else label].append(_Use(gold, link, swapped))
+    for by_label in uses.values():
+        usual, *unusual = sorted(by_label.values(), key=len, reverse=True)
+        share = len(usual) / sum(map(len, by_label.values()))
+        for use in (use for group in unusual for use in group):
+            if other := next((other for other in usual if other.gold != use.gold), None):
+                theirs = other.link if other.swapped == use.swapped else other.link.swapped()
+                finding = _finding(use.gold, use.link, Doubt.ELSEWHERE, _label(use.link), theirs, share)
+                finding.other_gold = other.gold
+                yield finding
+
+
+def _finding(gold: Gold, link: Link, kind: Doubt, gold_label: str, other: Link, strength: float) -> Finding:
+    text1, text2 = _texts(gold, link)
+    return Finding(
+        project_id=gold.pair.project_id,
+        gold=gold,
+        kind=kind,
+        place=hashlib.blake2b(repr((sorted(link.source), sorted(link.target))).encode(), digest_size=16).hexdigest(),
+        text1=text1,
+        text2=text2,
+        gold_label=gold_label,
+        other_label=_label(other),
+        strength=strength,
+    )
+
+
+def _label(link: Link) -> str:
+    label = "_".join((link.type, *sorted(link.modifiers)))
+    return label if link.score is None else f"{label} {link.score:g}"
+
+
+def _sides(gold: Gold, link: Link) -> tuple[set[int], set[int]]:
+    return set(_words(gold.pair.tokens1, link.source)), set(_words(gold.pair.tokens2, link.target))
+
+
+def _texts(gold: Gold, link: Link) -> tuple[str, str]:
+    first, second = (
+        " ".join(tokens[i] for i in _words(tokens, side) or side)
+        for tokens, side in ((gold.pair.tokens1, link.source), (gold.pair.tokens2, link.target))
+    )
+    return first, second
+
+
+def _words(tokens: Sequence[str], side: Iterable[int]) -> list[int]:
+    return [i for i in sorted(side) if tokens[i] not in PUNCTUATION]

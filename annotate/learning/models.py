@@ -1,0 +1,135 @@
+"""Retraining runs, the model versions that they make, and what the audit finds."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from annotate.jobs.models import Job
+from annotate.projects.models import Project
+from annotate.review.models import Gold
+
+if TYPE_CHECKING:
+    from annotate.learning.gate import Verdict
+
+
+class Placement(models.Model):
+    """The side that a pair and its duplicates are on. It is written once and never changed."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="placements", db_index=False)
+    fingerprint = models.CharField(max_length=32)
+    held_out = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "fingerprint"], name="one_side_per_pair")]
+
+    def __str__(self) -> str:
+        return "held out" if self.held_out else "training"
+
+
+class Retraining(models.Model):
+    """One run. Its state, progress and log are its job's."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="retrainings")
+    job = models.OneToOneField(Job, models.CASCADE, related_name="retraining")
+    scheduled = models.BooleanField(default=False)
+    #: The ids of the gold rows under "training", "held_out" and "deciding". Gold rows never change.
+    snapshot = models.JSONField(default=dict)
+    #: The snapshot's size and highest id, from which new gold is counted.
+    gold_count = models.PositiveIntegerField(default=0)
+    newest_gold = models.PositiveBigIntegerField(default=0)
+    #: For each stage, in order: {"stage": name, "points": [[share of the stage done, mean loss], ...]}.
+    losses = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name = "retraining run"
+
+    def __str__(self) -> str:
+        return f"Run {self.pk} of {self.project}"
+
+
+class Version(models.Model):
+    """A model folder, zipped into Django's storage. Neither the row nor the file ever changes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="versions", db_index=False)
+    number = models.PositiveIntegerField()
+    method = models.CharField(max_length=10)
+    archive = models.FileField()
+    sha256 = models.CharField(max_length=64)
+    size = models.PositiveBigIntegerField()
+    #: It was trained elsewhere and added as a folder.
+    added = models.BooleanField(default=False)
+    #: The added version that its training started from; null for the shipped model.
+    base = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
+    retraining = models.OneToOneField(Retraining, models.SET_NULL, null=True, related_name="version")
+    training_pairs = models.PositiveIntegerField(default=0)
+    #: The gate's `Verdict`; null for an added version.
+    gate = models.JSONField(null=True)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name = "model version"
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_version_per_number")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return f"{self.method}-v{self.number}"
+
+    @cached_property
+    def verdict(self) -> "Verdict | None":
+        from annotate.learning.gate import Verdict
+
+        return Verdict.from_json(self.gate) if self.gate else None
+
+
+class Promotion(models.Model):
+    """A version going live. The live one is the latest that has not been rolled back."""
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="promotions")
+    by_gate = models.BooleanField(default=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+    rolled_back = models.DateTimeField(null=True)
+    rolled_back_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Promotion of {self.version}"
+
+
+class Doubt(models.TextChoices):
+    MODEL = "model", "The model disagrees"
+    ELSEWHERE = "elsewhere", "Labelled differently elsewhere"
+
+
+class Finding(models.Model):
+    """A reason to look at one gold link again. It lapses when that gold is replaced."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="findings")
+    gold = models.ForeignKey(Gold, models.CASCADE, related_name="findings", db_index=False)
+    kind = models.CharField(max_length=10, choices=Doubt)
+    #: A digest of the link's tokens, by which a later audit knows a dismissed finding.
+    place = models.CharField(max_length=32)
+    text1 = models.TextField(help_text="The words in sentence 1.")
+    text2 = models.TextField(help_text="The words in sentence 2.")
+    gold_label = models.TextField(help_text="What the gold says of them.")
+    other_label = models.TextField(help_text="What the model says, or most other pairs.")
+    other_gold = models.ForeignKey(Gold, models.CASCADE, null=True, related_name="+")
+    strength = models.FloatField(help_text="The model's confidence, or the share of pairs with the other label.")
+    dismissed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-strength", "id"]
+        constraints = [models.UniqueConstraint(fields=["gold", "kind", "place"], name="one_finding_per_link")]
+
+    def __str__(self) -> str:
+        return f"{self.gold_label} or {self.other_label}"
