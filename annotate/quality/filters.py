@@ -52,6 +52,11 @@ def read_filters(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in serializer.validated_data.items() if value not in ("", None)}
 
 
+def submitted_work() -> QuerySet[Annotation]:
+    """Practice is not work."""
+    return Annotation.objects.filter(status=Status.SUBMITTED).exclude(kind=Kind.PRACTICE)
+
+
 def filter_pairs(
     pairs: QuerySet[Pair],
     *,
@@ -71,14 +76,15 @@ def filter_pairs(
     if type:
         pairs = pairs.filter(link_types__contains=type)
     if person:
-        work = Annotation.objects.filter(user__username=person, status=Status.SUBMITTED).exclude(kind=Kind.PRACTICE)
-        pairs = pairs.filter(pk__in=work.values("pair"))
+        pairs = pairs.filter(pk__in=submitted_work().filter(user__username=person).values("pair"))
     if confusion:
         one, other = confusion.split("-")
-        links = SharedLink.objects.filter(Q(first_type=one, second_type=other) | Q(first_type=other, second_type=one))
+        # A link's types are stored in order, so two of a kind stand side by side.
+        links = SharedLink.objects.filter(types__contains=one)
+        links = links.filter(types__contains=f"{one} {one}" if other == one else other)
         if condition:
-            links = links.filter(comparison__assisted=condition == "assisted")
-        pairs = pairs.filter(pk__in=links.values("comparison__pair"))
+            links = links.filter(assisted=condition == "assisted")
+        pairs = pairs.filter(pk__in=links.values("pair")).exclude(state=State.EXCLUDED)
     if q:
         pairs = pairs.filter(Q(text1__icontains=q) | Q(text2__icontains=q) | Q(key=q))
     return pairs

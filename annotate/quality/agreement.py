@@ -1,0 +1,117 @@
+"""Agreement between people: the official F1 figures, Krippendorff's α, and the confusion of types."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
+
+import krippendorff
+import numpy as np
+from django.db.models import Count, Q, QuerySet, Sum
+
+from annotate.projects.models import Pair, Project
+from annotate.quality.filters import CONDITIONS
+from annotate.review.models import Comparison, SharedLink
+from annotate.review.settling import WITHDRAWN
+from ists.links import LINK_TYPES
+from ists.metric import Figures, Tally, figures
+
+#: The task's own metric charges for the difference between two scores, and so does α at this level.
+SCORE_LEVEL: Literal["interval"] = "interval"
+
+
+@dataclass(frozen=True)
+class Couple:
+    """Two people, over the pairs that both submitted."""
+
+    first: str
+    second: str
+    pairs: int
+    f1: Figures
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """How many links got `type` from one person and `other` from another."""
+
+    type: str
+    other: str
+    links: int
+
+
+@dataclass(frozen=True)
+class Agreement:
+    condition: str
+    pairs: int
+    f1: Figures | None
+    links: int
+    type_alpha: float | None
+    score_alpha: float | None
+    confusion: list[Confusion]
+    couples: list[Couple]
+    score_level: str = SCORE_LEVEL
+
+
+def agreement(project: Project, *, hidden: QuerySet[Pair]) -> list[Agreement]:
+    """Blind, then assisted. Excluded and replaced pairs do not count, nor do the `hidden` ones."""
+    withdrawn = Pair.objects.filter(project=project, state__in=WITHDRAWN)
+    counted = Q(project=project) & ~Q(pair__in=withdrawn) & ~Q(pair__in=hidden)
+    comparisons = Comparison.objects.filter(counted)
+    pairs = dict(comparisons.values_list("assisted").annotate(Count("pair", distinct=True)))
+    sums = comparisons.values_list("assisted", "first__username", "second__username").annotate(
+        Count("pk"), *(Sum(field) for field in Tally._fields)
+    )
+    couples, tallies = defaultdict(list), defaultdict(list)
+    for assisted, first, second, count, *tally in sorted(sums):
+        couples[assisted].append(Couple(first, second, count, figures([tally])))
+        tallies[assisted].append(tally)
+
+    types: dict[bool, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    scores: dict[bool, Counter[tuple[float, ...]]] = defaultdict(Counter)
+    shared = SharedLink.objects.filter(counted).values_list("assisted", "types", "scores").annotate(Count("pair"))
+    for assisted, given_types, given_scores, count in shared:
+        types[assisted][tuple(given_types.split())] += count
+        scores[assisted][tuple(map(float, given_scores.split()))] += count
+
+    return [
+        Agreement(
+            condition=condition,
+            pairs=pairs.get(assisted, 0),
+            f1=figures(tallies[assisted]) if tallies[assisted] else None,
+            links=types[assisted].total(),
+            type_alpha=alpha(types[assisted], "nominal"),
+            score_alpha=alpha(scores[assisted], SCORE_LEVEL),
+            confusion=_confusion(types[assisted]),
+            couples=couples[assisted],
+        )
+        for condition, assisted in zip(CONDITIONS, (False, True), strict=True)
+    ]
+
+
+def alpha(
+    links: Mapping[tuple[str, ...], int] | Mapping[tuple[float, ...], int], level: Literal["nominal", "interval"]
+) -> float | None:
+    """Krippendorff's α. `links` counts the links that got each combination of values, one value a person.
+
+    None where α is undefined: with no links, or with one value throughout.
+    """
+    domain = np.unique([value for values in links for value in values])
+    if len(domain) < 2:
+        return None
+    rows = [[values.count(value) for value in domain] for values in links]
+    value_counts = np.repeat(rows, list(links.values()), axis=0)
+    return float(krippendorff.alpha(value_counts=value_counts, value_domain=domain, level_of_measurement=level))
+
+
+def _confusion(links: Mapping[tuple[str, ...], int]) -> list[Confusion]:
+    """Neither person is the reference, so the matrix is symmetric, and each two types are listed once."""
+    counts: Counter[frozenset[str]] = Counter()
+    for types, count in links.items():
+        for cell in {frozenset(two) for two in combinations(types, 2)}:
+            counts[cell] += count
+    return [
+        Confusion(one, other, counts[frozenset((one, other))])
+        for row, one in enumerate(LINK_TYPES)
+        for other in LINK_TYPES[: row + 1]
+    ]

@@ -1,0 +1,35 @@
+"""The dashboard and the pair browser in the API."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotate.projects.access import project_for
+from annotate.projects.models import Pair, Role
+from annotate.quality import browsing
+from annotate.quality.dashboard import dashboard
+from annotate.quality.filters import FilterSerializer, read_filters
+from annotate.quality.serializers import DashboardSerializer, PairRowSerializer
+
+
+class Dashboard(APIView):
+    @extend_schema(responses=DashboardSerializer)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Progress, each person's pace and acceptance, and agreement."""
+        return Response(DashboardSerializer(dashboard(request, project_for(request, project_id, Role.MANAGER))).data)
+
+
+class Pairs(GenericAPIView[Pair]):
+    queryset = Pair.objects.none()
+    serializer_class = PairRowSerializer
+
+    @extend_schema(parameters=[FilterSerializer], responses=PairRowSerializer(many=True))
+    def get(self, request: Request, project_id: int) -> Response:
+        """A project's pairs, in order. Filters other than `q` and `state` find only pairs whose work you may see."""
+        project = project_for(request, project_id, Role.ADJUDICATOR)
+        ids = self.paginate_queryset(browsing.matching(request, project, read_filters(request.query_params)))
+        return self.get_paginated_response(
+            PairRowSerializer(browsing.rows(request, project, ids or []), many=True).data
+        )

@@ -1,0 +1,53 @@
+"""The dashboard and the pair browser."""
+
+from urllib.parse import urlencode
+
+from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotate.pagination import Pagination
+from annotate.projects.access import project_for
+from annotate.projects.models import Role
+from annotate.quality import browsing, drawing
+from annotate.quality.dashboard import dashboard
+from annotate.quality.filters import STATES, TYPES, read_filters
+from annotate.quality.progress import RECENT_DAYS
+
+
+def show_dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = project_for(request, project_id, Role.MANAGER)
+    board = dashboard(request, project)
+    context = {
+        "project": project,
+        "board": board,
+        "charts": drawing.charts(board),
+        "matrices": [(each, drawing.matrix(each)) for each in board.agreement if each.links],
+        "practising": [person for person in board.people if person.practice],
+        "recent_days": RECENT_DAYS,
+    }
+    return render(request, "quality/dashboard.html", context)
+
+
+def browse_pairs(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = project_for(request, project_id, Role.ADJUDICATOR)
+    filters = read_filters(request.GET)
+    page = Paginator(browsing.matching(request, project, filters), Pagination.page_size).get_page(
+        request.GET.get("page")
+    )
+    members = Q(pk__in=project.memberships.values("user"))
+    people = User.objects.filter(members | Exists(project.annotations.filter(user=OuterRef("pk"))))
+    context = {
+        "project": project,
+        "page": page,
+        "rows": browsing.rows(request, project, list(page)),
+        "filters": filters,
+        "query": urlencode(filters),
+        "confused": filters.get("confusion", "").split("-"),
+        "states": STATES,
+        "types": TYPES,
+        "people": people.order_by("username").values_list("username", flat=True),
+    }
+    return render(request, "quality/pairs.html", context)

@@ -1,0 +1,158 @@
+"""Bulk-inserts a simulated project, as it would stand after two weeks of work. Set Django up before importing this."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import chain, groupby, islice
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Model, OuterRef, Subquery
+from django.utils import timezone
+
+import ists.pairs
+import ists.suggestions
+from annotate.projects.models import Membership, Pair, Project, Role, State
+from annotate.projects.services import create_project
+from annotate.review import provenance
+from annotate.review.checking import Work
+from annotate.review.comparing import comparisons_of
+from annotate.review.models import Annotation, Comparison, Gold, Origin, Revision, SharedLink, Status
+from annotate.review.settling import link_types
+from annotate.suggestions.models import Suggestion
+from benchmarks.sentences import mistaken, simulated_pairs
+from ists.links import Link, meanings
+
+ANNOTATORS = [f"annotator-{number}" for number in range(1, 6)]
+_BATCH = 2000
+_DAYS = 14
+
+
+def seed_project(
+    *, name: str = "Simulated", pairs: int, annotated: float = 0.5, overlap_percent: int = 20, seed: int = 0
+) -> Project:
+    """The first `pairs` of `simulated_pairs(seed)`, each with a suggestion, and the first share of them `annotated`.
+
+    Its people are `manager`, `adjudicator` and ANNOTATORS. They have no passwords.
+    """
+    project = create_project(name=name, overlap_percent=overlap_percent, size=pairs)
+    _member(project, "manager", Role.MANAGER)
+    adjudicator = _member(project, "adjudicator", Role.ADJUDICATOR)
+    annotators = [_member(project, username, Role.ANNOTATOR) for username in ANNOTATORS]
+    simulation = _Simulation(project, annotators, adjudicator, round(pairs * annotated), random.Random(seed))
+    truths = enumerate(islice(simulated_pairs(seed), pairs), 1)
+    while batch := list(islice(truths, _BATCH)):
+        with transaction.atomic():
+            simulation.insert(batch)
+    project.annotations.update(latest=Subquery(Revision.objects.filter(annotation=OuterRef("pk")).values("pk")))
+    return project
+
+
+def _member(project: Project, username: str, role: Role) -> User:
+    user = User.objects.filter(username=username).first() or User.objects.create_user(username)
+    Membership.objects.create(project=project, user=user, role=role)
+    return user
+
+
+class _Simulation:
+    """A model and a team that each make slips, and the rows that they leave."""
+
+    def __init__(
+        self, project: Project, annotators: Sequence[User], adjudicator: User, annotated: int, rng: random.Random
+    ) -> None:
+        self.project, self.annotators, self.adjudicator = project, annotators, adjudicator
+        self.annotated, self.rng = annotated, rng
+        self.now = timezone.now()
+        self.rows: list[Model] = []
+
+    def insert(self, batch: Sequence[tuple[int, ists.pairs.Pair]]) -> None:
+        self.rows = []
+        for position, truth in batch:
+            self._add_pair(position, truth)
+        self._store(Pair, Suggestion, Annotation, Revision, Gold)
+        revisions = [row for row in self.rows if isinstance(row, Revision)]
+        for revision in revisions:
+            revision.annotation.latest = revision
+        for pair, annotations in groupby((revision.annotation for revision in revisions), lambda each: each.pair):
+            self.rows.extend(chain(*comparisons_of(pair, list(annotations))))
+        self._store(Comparison, SharedLink)
+
+    def _store(self, *models: type[Model]) -> None:
+        for model in models:
+            model._default_manager.bulk_create([row for row in self.rows if isinstance(row, model)])
+
+    def _add_pair(self, position: int, truth: ists.pairs.Pair) -> None:
+        assert truth.chunks1 and truth.chunks2 and truth.links
+        right = Work(truth.chunks1, truth.chunks2, truth.links)
+        suggested = self._slipped(right, 0.15)
+        links = tuple(ists.suggestions.SuggestedLink(link, self.rng.uniform(0.5, 1)) for link in suggested.links)
+        output = ists.suggestions.Suggestion(right.chunks1, right.chunks2, links, self.rng.random())
+        pair = Pair(
+            project=self.project,
+            position=position,
+            key=str(position),
+            text1=" ".join(truth.tokens1),
+            text2=" ".join(truth.tokens2),
+            tokens1=truth.tokens1,
+            tokens2=truth.tokens2,
+            chunks1=right.chunks1,
+            chunks2=right.chunks2,
+            suggested_by="default#0",
+            confidence=output.confidence,
+        )
+        suggestion = Suggestion.of(pair, "default", output)
+        self.rows += [pair, suggestion]
+        if position <= self.annotated:
+            self._annotate(pair, right, suggestion, self.now - timedelta(_DAYS * (1 - position / self.annotated)))
+
+    def _annotate(self, pair: Pair, right: Work, suggestion: Suggestion, when: datetime) -> None:
+        pair.planned = 2 if self.rng.random() * 100 < self.project.overlap_percent else 1
+        pair.blind = self.rng.random() * 100 < self.project.blind_percent
+        people = sorted(self.rng.sample(self.annotators, pair.planned), key=lambda user: user.pk)
+        annotations, revisions = zip(
+            *(self._submit(pair, user, right, None if pair.blind else suggestion, when) for user in people), strict=True
+        )
+        works = [Work.of(revision) for revision in revisions]
+        agreed = len({meanings(work.links) for work in works}) == 1
+        gold = works[0] if agreed else right if self.rng.random() < 0.9 else None
+        pair.state, pair.vacant = State.GOLD if gold else State.DISPUTED, False
+        pair.flagged = any(annotation.flagged for annotation in annotations)
+        pair.link_types = link_types(link for work in ([gold] if gold else works) for link in work.links)
+        if gold:
+            origin = Origin.SOLE if len(works) == 1 else Origin.AGREED if agreed else Origin.ADJUDICATED
+            settled = {"origin": origin, "adjudicator": None if agreed else self.adjudicator, "created": when}
+            self.rows.append(Gold(pair=pair, assisted=not pair.blind, **settled, **gold.fields()))
+        for annotation, work in zip(annotations, works, strict=True):
+            annotation.differs_from_gold = gold is not None and meanings(work.links) != meanings(gold.links)
+        self.rows += [*annotations, *revisions]
+
+    def _submit(
+        self, pair: Pair, user: User, right: Work, shown: Suggestion | None, when: datetime
+    ) -> tuple[Annotation, Revision]:
+        haste = self.annotators.index(user) / len(self.annotators)
+        suggested: Sequence[Link] = shown.ists_links() if shown else ()
+        trusting = shown is not None and self.rng.random() < 0.15 + 0.4 * haste
+        work = Work.of(shown) if shown and trusting else self._slipped(right, 0.03 if shown else 0.12)
+        origins = provenance.origins(work.links, suggested)
+        annotation = Annotation(
+            project=self.project,
+            pair=pair,
+            user=user,
+            status=Status.SUBMITTED,
+            suggestion=shown,
+            flagged=self.rng.random() < 0.005,
+            submitted=when,
+            seconds=round((18 if shown else 50) * (1.3 - 0.7 * haste) * self.rng.lognormvariate(0, 0.4)),
+            removed=provenance.count_removed(work.links, suggested),
+            **{origin: origins.count(origin) for origin in ("accepted", "changed", "added")},
+        )
+        fields = work.fields()
+        fields["links"] = [link | {"origin": origin} for link, origin in zip(fields["links"], origins, strict=True)]
+        saved = {"number": 1, "submitted": True, "seconds": annotation.seconds, "created": when}
+        return annotation, Revision(annotation=annotation, **saved, **fields)
+
+    def _slipped(self, work: Work, rate: float) -> Work:
+        return replace(
+            work, links=tuple(mistaken(link, self.rng) if self.rng.random() < rate else link for link in work.links)
+        )
