@@ -8,12 +8,16 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
+from knowledge import sieve
 from knowledge.edges import Edge, Synset
 from knowledge.staging import Staged
 from knowledge.store import Store, StoreUnavailable, Wanted
 
 # An edge has a row under each of its terms, so that one probe of the key finds both directions.
 _SCHEMA = """
+PRAGMA cache_size = -65536;
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS edges (
     term TEXT, other TEXT, relation TEXT, outgoing INTEGER, source TEXT, weight REAL,
@@ -23,6 +27,7 @@ CREATE TABLE IF NOT EXISTS senses (
     term TEXT, rank INTEGER, synset TEXT, source TEXT, PRIMARY KEY (term, rank, synset)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS synsets (id TEXT PRIMARY KEY, fields TEXT, source TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS sieves (source TEXT PRIMARY KEY, digest TEXT, bits BLOB);
 CREATE TABLE IF NOT EXISTS counts (source TEXT, relation TEXT, edges INTEGER, PRIMARY KEY (source, relation));
 """
 _EDGE = "iif(outgoing, term, other), relation, iif(outgoing, other, term), source, weight"
@@ -35,16 +40,22 @@ class SqliteStore(Store):
     def __init__(self, path: Path) -> None:
         self.location = str(path)
         self._path = path
+        self._sieves = sieve.Sieves()
         self._lock = threading.Lock()
         self._reader: sqlite3.Connection | None = None
 
     def between(self, wanted: Wanted) -> list[Edge]:
-        rows = self._read(
-            f"SELECT DISTINCT {_EDGE} FROM json_each(?) AS a CROSS JOIN json_each(a.value) AS b"
-            " CROSS JOIN edges ON term = a.key AND other = b.value",
-            _json({term: list(others) for term, others in wanted.items()}),
-        )
-        return list(map(Edge._make, rows))
+        with self._reading() as db:
+            pairs = self._sieves.sift(
+                wanted,
+                [digest for (digest,) in db.execute("SELECT digest FROM sieves")],
+                lambda digest: db.execute("SELECT bits FROM sieves WHERE digest = ?", (digest,)).fetchone()[0],
+            )
+            query = (
+                f"SELECT {_EDGE} FROM json_each(?) CROSS JOIN edges"
+                " ON term = json_extract(value, '$[0]') AND other = json_extract(value, '$[1]')"
+            )
+            return list(map(Edge._make, db.execute(query, (_json(pairs),))))
 
     def neighbours(self, terms: Collection[str], *, source: str | None = None) -> list[Edge]:
         query = f"SELECT DISTINCT {_EDGE} FROM edges WHERE term IN {_ANY} AND source = coalesce(?, source)"
@@ -68,12 +79,15 @@ class SqliteStore(Store):
         return found
 
     def replace(self, source: str, staged: Staged, progress: Callable[[int], None]) -> None:
+        counts = staged.counts()
+        bits = sieve.build(staged.edges(), sum(counts.values()))
         with self._failures(), closing(self._connect()) as db:
             with db:
                 db.execute("BEGIN IMMEDIATE")
-                for table in ("edges", "senses", "synsets", "counts"):
+                for table in ("edges", "senses", "synsets", "sieves", "counts"):
                     db.execute(f"DELETE FROM {table} WHERE source = ?", (source,))
-                db.executemany("INSERT INTO counts VALUES (?, ?, ?)", [(source, *n) for n in staged.counts().items()])
+                db.executemany("INSERT INTO counts VALUES (?, ?, ?)", [(source, *count) for count in counts.items()])
+                db.execute("INSERT INTO sieves VALUES (?, ?, ?)", (source, sieve.digest(bits), bits))
                 for written in _write(db, source, staged):
                     progress(written)
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -85,14 +99,24 @@ class SqliteStore(Store):
                 self._reader = None
 
     def _read(self, query: str, *parameters: object) -> list[Any]:
+        with self._reading() as db:
+            return db.execute(query, parameters).fetchall()
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        """A transaction, so that an import that ends meanwhile is seen by all of its queries or by none."""
         with self._lock, self._failures():
             self._reader = self._reader or self._connect()
-            return self._reader.execute(query, parameters).fetchall()
+            with self._reader as db:
+                db.execute("BEGIN")
+                yield db
 
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         db = sqlite3.connect(self._path, timeout=30, isolation_level=None, check_same_thread=False)
-        db.executescript("PRAGMA cache_size = -65536;" + _SCHEMA)
+        # Of two processes that turn a new file to WAL at once, one fails without waiting.
+        with FileLock(f"{self._path}.lock"):
+            db.executescript(_SCHEMA)
         return db
 
     @contextmanager

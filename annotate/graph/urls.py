@@ -1,4 +1,21 @@
-from django.urls import URLPattern
+from django.urls import path
 
-pages: list[URLPattern] = []
-api: list[URLPattern] = []
+from annotate.graph import api as routes
+from annotate.graph import views
+
+pages = [
+    path("knowledge/imports/", views.imports, name="knowledge-imports"),
+    path("projects/<int:project_id>/knowledge/", views.knowledge, name="knowledge"),
+    path("projects/<int:project_id>/edges/", views.set_edge, name="set-edge"),
+    path("projects/<int:project_id>/edges/table/", views.add_table, name="edge-table"),
+    path("projects/<int:project_id>/edges/remove/", views.remove_own_edges, name="remove-own-edges"),
+    path("projects/<int:project_id>/edges/<int:edge_id>/remove/", views.remove_edge, name="remove-edge"),
+]
+api = [
+    path("knowledge/", routes.Knowledge.as_view(), name="knowledge"),
+    path("knowledge/imports/", routes.Imports.as_view(), name="knowledge-imports"),
+    path("projects/<int:project_id>/knowledge/", routes.LookUp.as_view(), name="look-up"),
+    path("projects/<int:project_id>/edges/", routes.Edges.as_view(), name="edges"),
+    path("projects/<int:project_id>/edges/table/", routes.EdgeTable.as_view(), name="edge-table"),
+    path("projects/<int:project_id>/edges/<int:edge_id>/", routes.RemoveEdge.as_view(), name="edge"),
+]
