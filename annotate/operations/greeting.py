@@ -5,6 +5,7 @@ from pathlib import Path
 
 from django.conf import settings
 
+from annotate.graph.status import summary
 from annotate.operations.first_start import ADMINISTRATOR
 
 
@@ -16,4 +17,5 @@ def greeting(address: str, password: str | None) -> str:
     else:
         sign_in = [f"Sign in with your account. The first administrator is {ADMINISTRATOR}."]
     sign_in[-1] += f" To set a new password: {reset}"
-    return "\n".join(["", f"Ligature is at {address}/", "", *sign_in, f"Data is kept in {settings.LIGATURE_HOME}."])
+    home = f"Data is kept in {settings.LIGATURE_HOME}."
+    return "\n".join(["", summary(), "", f"Ligature is at {address}/", "", *sign_in, home])

@@ -1,0 +1,114 @@
+"""Filling a new installation from a backup, whichever database either of them uses."""
+
+import json
+import sqlite3
+import tempfile
+import zlib
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.contrib.contenttypes.models import ContentType
+from django.core.exceptions import SuspiciousFileOperation, ValidationError
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import DataError, IntegrityError, connection, transaction
+
+from annotate.errors import Refused
+from annotate.graph.services import current_store
+from annotate.operations import tables
+from annotate.operations.backup import FILES, FORMAT, GRAPH, MANIFEST, TABLES, copy_sqlite
+from annotate.projects.models import Project
+
+_DAMAGE = (
+    BadZipFile,
+    sqlite3.DatabaseError,
+    zlib.error,
+    EOFError,
+    KeyError,
+    TypeError,
+    ValueError,
+    ValidationError,
+    SuspiciousFileOperation,
+)
+
+
+def restore(*, path: Path) -> list[str]:
+    """Restore everything or nothing. Returns what the user should know of the knowledge graph."""
+    try:
+        with ZipFile(path) as archive, ExitStack() as undo:
+            manifest = _manifest(archive, path)
+            with transaction.atomic():
+                if User.objects.exists() or Project.objects.exists():
+                    raise Refused(
+                        "This installation has people or projects, and restore never overwrites them. "
+                        "Point LIGATURE_HOME, and DATABASE_URL if you use it, at new ones that have not been started."
+                    )
+                _restore_tables(archive, manifest)
+                connection.check_constraints()
+                _restore_files(archive, undo)
+                notes = _restore_graph(archive)
+            undo.pop_all()
+    except _DAMAGE as error:
+        raise Refused(f"{path} is damaged or is not a Ligature backup: {error}. Nothing was restored.") from error
+    except (DataError, IntegrityError) as error:
+        raise Refused(f"The database refused a row of {path}: {error}\nNothing was restored.") from error
+    finally:
+        ContentType.objects.clear_cache()
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
+    return notes
+
+
+def _manifest(archive: ZipFile, path: Path) -> dict[str, Any]:
+    manifest: dict[str, Any] = json.loads(archive.read(MANIFEST))
+    if manifest["format"] != FORMAT or manifest["migrations"] != tables.migrations():
+        raise Refused(f"{path} is from another version of Ligature. Restore it with that version, and then upgrade.")
+    return manifest
+
+
+def _restore_tables(archive: ZipFile, manifest: dict[str, Any]) -> None:
+    """Foreign keys are checked afterwards, so the order of the tables does not matter."""
+    models = tables.tables()
+    tables.clear(models)  # Migrating made permissions and content types, under other ids than the backup's.
+    for model in models:
+        label = model._meta.label
+        described = manifest["tables"][label]
+        with archive.open(f"{TABLES}{label}.jsonl") as lines:
+            if tables.insert_rows(model, described["columns"], lines) != described["rows"]:
+                raise ValueError(f"{label} should have {described['rows']} rows")
+    tables.continue_numbering(models)
+
+
+def _restore_files(archive: ZipFile, undo: ExitStack) -> None:
+    for member in archive.infolist():
+        if member.is_dir() or not member.filename.startswith(FILES):
+            continue
+        name = member.filename.removeprefix(FILES)
+        with archive.open(member) as file:
+            if not default_storage.exists(name):
+                undo.callback(default_storage.delete, name)
+                default_storage.save(name, File(file))
+                continue
+            # A restore that was killed leaves files behind, and they must not stand in the way of the next.
+            with default_storage.open(name) as present:
+                if present.read() != file.read():
+                    raise Refused(f"Another file is already stored as {name}. Nothing was restored.")
+
+
+def _restore_graph(archive: ZipFile) -> list[str]:
+    """The last step: it is a transaction of its own, in another file."""
+    store = current_store()
+    if GRAPH not in archive.namelist():
+        return []
+    if store.kind != "SQLite":
+        return ["The backup's knowledge graph is a SQLite file. Fill Neo4j with import_knowledge."]
+    if store.counts():
+        return ["This installation has a knowledge graph, which was kept instead of the backup's."]
+    with tempfile.TemporaryDirectory(dir=settings.LIGATURE_HOME) as scratch:
+        copy_sqlite(archive.extract(GRAPH, scratch), store.location)
+    return []
