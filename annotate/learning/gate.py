@@ -73,7 +73,7 @@ def decide(scores: Scores | None, held_out: int, distinct_gold: int) -> tuple[bo
         missing = MIN_HELD_OUT - held_out
         more_gold = max(missing, MIN_HELD_OUT * ONE_IN - distinct_gold)
         return False, (
-            f"The gate needs {MIN_HELD_OUT} held-out pairs and has {held_out}: {missing} more are needed, "
+            f"The gate decides on {MIN_HELD_OUT} held-out pairs and has {held_out}: it needs {missing} more, "
             f"which takes about {more_gold} more gold pairs."
         )
     if scores.type_score_gain.value <= 0:

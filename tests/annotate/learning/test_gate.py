@@ -1,0 +1,85 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from annotate.learning.gate import Verdict, decide
+from annotate.learning.scoring import beats_chance, compare
+from ists.links import Link
+from ists.metric import evaluate
+from ists.pairs import Pair
+
+TYPES = ("EQUI", "EQUI", "EQUI", "SIMI", "SPE1", "REL")
+LINKS = tuple(Link((i,), (i,), kind, 4) for i, kind in enumerate(TYPES))
+GOLD = [Pair(str(number), tuple("abcdef"), tuple("uvwxyz"), links=LINKS) for number in range(40)]
+
+
+def mistyped(count):
+    return [replace(link, type="OPPO") for link in LINKS[:count]] + list(LINKS[count:])
+
+
+def verdict(candidate, live, gold=GOLD):
+    return decide(compare(gold, candidate, live), len(gold), 5 * len(gold))
+
+
+def test_the_figures_are_the_official_metrics():
+    answers = [mistyped(number % 3)[: 4 + number % 2] for number in range(40)]
+    official = evaluate(GOLD, [replace(pair, links=tuple(links)) for pair, links in zip(GOLD, answers, strict=True)])
+    assert compare(GOLD, answers, [LINKS] * 40).candidate == pytest.approx(official)
+
+
+def test_the_bootstrap_is_paired_so_a_steady_gain_on_uneven_pairs_has_no_spread():
+    gain = compare(GOLD, [mistyped(n % 4) for n in range(40)], [mistyped(n % 4 + 1) for n in range(40)]).type_score_gain
+    assert tuple(gain) == pytest.approx((1 / 6, 1 / 6, 1 / 6))
+
+
+def test_the_interval_is_as_wide_as_theory_says():
+    gain = compare(GOLD, [LINKS] * 40, [mistyped(6), LINKS] * 20).type_score_gain
+    margin = 1.96 * 0.5 / 40**0.5
+    assert tuple(gain) == pytest.approx((0.5, 0.5 - margin, 0.5 + margin), abs=0.02)
+
+
+def test_a_better_candidate_is_promoted():
+    assert verdict([LINKS] * 40, [mistyped(1)] * 40)[0]
+
+
+def test_an_equal_candidate_is_not():
+    assert verdict([LINKS] * 40, [LINKS] * 40) == (False, "Type+Score is not better: +0.000 (+0.000 to +0.000).")
+
+
+def test_better_types_do_not_excuse_worse_alignment():
+    promoted, reason = verdict([LINKS[1:]] * 40, [mistyped(3)] * 40)
+    assert not promoted
+    assert "alignment is worse beyond noise" in reason
+
+
+def test_a_dip_in_alignment_within_noise_is_accepted():
+    candidate = [LINKS[1:], *[LINKS] * 39]
+    assert compare(GOLD, candidate, [mistyped(3)] * 40).ali_gain.value < 0
+    assert verdict(candidate, [mistyped(3)] * 40)[0]
+
+
+def test_under_thirty_held_out_pairs_it_says_how_many_more_are_needed():
+    promoted, reason = verdict([LINKS] * 29, [mistyped(3)] * 29, GOLD[:29])
+    assert not promoted
+    assert "has 29: it needs 1 more, which takes about 5 more gold pairs" in reason
+    assert verdict([LINKS] * 30, [mistyped(3)] * 30, GOLD[:30])[0]
+
+
+def test_guessing_the_commonest_type_wins_on_scrambled_gold_and_is_not_promoted():
+    shuffler = random.Random(0)
+    scrambled = [replace(p, links=tuple(replace(k, type=shuffler.choice(TYPES)) for k in LINKS)) for p in GOLD]
+    guesses = [[replace(link, type="EQUI") for link in LINKS]] * 40
+    assert compare(scrambled, guesses, [LINKS] * 40).type_score_gain.low > 0
+    promoted, reason = verdict(guesses, [LINKS] * 40, scrambled)
+    assert not promoted
+    assert "no better than chance" in reason
+
+
+def test_gold_with_a_single_type_is_not_taken_for_noise():
+    assert beats_chance([replace(pair, links=LINKS[:3]) for pair in GOLD], [LINKS[:3]] * 40)
+
+
+def test_a_verdict_survives_its_json():
+    given = Verdict(True, "Better.", "default", 40, 40, 4, compare(GOLD, [LINKS] * 40, [mistyped(1)] * 40))
+    assert Verdict.from_json(given.to_json()) == given
