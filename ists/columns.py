@@ -58,9 +58,14 @@ def find(names: Sequence[str], columns: Columns) -> Places | None:
     if first is None or second is None or first == second:
         return None
     if columns.id is None:
-        return Places(first, second, next((keys.index(name) for name in ID_NAMES if name in keys), None))
+        return Places(first, second, usual_id(names))
     id_place = _place(columns.id, names, keys)
     return None if columns.id and id_place is None else Places(first, second, id_place)
+
+
+def usual_id(names: Sequence[str]) -> int | None:
+    keys = [_key(name) for name in names]
+    return next((keys.index(name) for name in ID_NAMES if name in keys), None)
 
 
 def needed(file: str, line: int, names: Sequence[str], columns: Columns) -> ColumnsNeeded:

@@ -1,10 +1,10 @@
 """What a table's columns are, for a user who has to choose among them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from ists.columns import Columns, Places, distinct, find
+from ists.columns import Columns, Places, distinct, find, usual_id
 from ists.errors import Problems
 from ists.filesets import Kind, Table, recognise
 from ists.jsonl import is_own, read_records
@@ -15,11 +15,11 @@ SHOWN = 5
 
 @dataclass(frozen=True, slots=True)
 class TableSample:
-    """The column names and first rows. `chosen` names the columns that would be read, if they are known."""
+    """The column names and first rows. `chosen` names the columns that would be read, as far as they are known."""
 
     names: list[str]
     rows: list[list[str]]
-    chosen: Columns | None
+    chosen: Columns
 
 
 def sample_table(paths: list[Path], columns: Columns) -> TableSample | None:
@@ -40,8 +40,9 @@ def sample_table(paths: list[Path], columns: Columns) -> TableSample | None:
         return TableSample(names, rows, _chosen(names, grid.places, columns))
 
 
-def _chosen(names: list[str], places: Places | None, columns: Columns) -> Columns | None:
+def _chosen(names: list[str], places: Places | None, columns: Columns) -> Columns:
     if places is None:
-        return None
+        place = usual_id(names) if columns.id is None else None
+        return columns if place is None else replace(columns, id=names[place])
     id_name = "" if places.id is None else names[places.id]
     return Columns(names[places.sentence1], names[places.sentence2], id_name, columns.header)

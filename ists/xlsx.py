@@ -10,8 +10,8 @@ from typing import Any
 
 from ists.errors import InputError, refusal
 
-MAX_UNPACKED = 128 << 20
-MAX_RATIO = 200
+MAX_UNPACKED = 64 << 20
+MAX_RATIO = 100
 #: Sheets and their strings are parsed an item at a time. Everything else is parsed whole, and must be small.
 _MAX_WHOLE = 2 << 20
 _MAX_ROWS = 1 << 20
@@ -44,12 +44,13 @@ def _damage_refused(path: Path) -> Iterator[None]:
 def _check_size(path: Path) -> None:
     with zipfile.ZipFile(path) as archive:
         # zipfile never unpacks more than an entry declares, so the declared sizes can be trusted.
-        unpacked = sum(entry.file_size for entry in archive.infolist())
-        limit = min(MAX_UNPACKED, max(_MAX_WHOLE, MAX_RATIO * path.stat().st_size))
-        if unpacked > limit:
-            rule = f"The limit is {MAX_UNPACKED >> 20} MB, and {MAX_RATIO} times the file's size"
+        entries = archive.infolist()
+        unpacked = sum(entry.file_size for entry in entries)
+        too_dense = sum(entry.file_size for entry in entries if entry.file_size > MAX_RATIO * entry.compress_size)
+        if unpacked > MAX_UNPACKED or too_dense > _MAX_WHOLE:
+            rule = f"The limit is {MAX_UNPACKED >> 20} MB, and {MAX_RATIO} times the packed size"
             raise refusal(path.name, f"The workbook unpacks to {unpacked >> 20:,} MB. {rule}. Save it as CSV.")
-        for entry in archive.infolist():
+        for entry in entries:
             if entry.file_size > _MAX_WHOLE and not entry.filename.startswith("xl/media/"):
                 with archive.open(entry) as part:
                     while len(block := part.read(_MAX_WHOLE)) == _MAX_WHOLE:

@@ -50,15 +50,15 @@ class RefusedFilesSerializer(s.Serializer[Any]):
 
 
 class ChosenColumnsSerializer(s.Serializer[Any]):
-    sentence1 = s.CharField()
-    sentence2 = s.CharField()
-    id = s.CharField(allow_blank=True)
+    sentence1 = s.CharField(allow_null=True)
+    sentence2 = s.CharField(allow_null=True)
+    id = s.CharField(allow_blank=True, allow_null=True)
 
 
 class TableSampleSerializer(s.Serializer[Any]):
     names = s.ListField(child=s.CharField(allow_blank=True))
     rows = s.ListField(child=s.ListField(child=s.CharField(allow_blank=True)))
-    chosen = ChosenColumnsSerializer(allow_null=True)
+    chosen = ChosenColumnsSerializer()
 
 
 class ShownPairSerializer(s.Serializer[Any]):

@@ -35,7 +35,7 @@ def announces_too_much(request: HttpRequest) -> bool:
     return length.isdecimal() and (len(length) > 15 or int(length) > MAX_BYTES)
 
 
-def create_upload(*, project: Project, files: Sequence[UploadedFile]) -> Upload:
+def create_upload(*, project: Project, files: Sequence["UploadedFile[bytes]"]) -> Upload:
     names = [file.name or "" for file in files]
     if not 0 < len(files) <= MAX_FILES:
         raise Refused(f"Choose 1 to {MAX_FILES} files.")

@@ -46,7 +46,7 @@ def preview(request: HttpRequest, project_id: int, upload_id: int) -> HttpRespon
             messages.success(request, job.message)
         return redirect(project)
     shown = preview_upload(upload=upload, columns=columns)
-    chosen = (shown.table and shown.table.chosen) or columns
+    chosen = shown.table.chosen if shown.table else columns
     return render(request, "exchange/preview.html", {"project": project, "preview": shown, "columns": chosen})
 
 

@@ -87,7 +87,8 @@ def test_unknown_columns_are_asked_for_and_can_be_chosen(write):
     with pytest.raises(ColumnsNeeded, match='The columns are "no", "old", "new"'):
         read_pairs([path])
     sample = sample_table([path], Columns())
-    assert (sample.names, sample.rows, sample.chosen) == (["no", "old", "new"], [["7", "a", "b"]], None)
+    assert (sample.names, sample.rows, sample.chosen) == (["no", "old", "new"], [["7", "a", "b"]], Columns())
+    assert sample_table([write("b.csv", "ID,old,new\n7,a,b")], Columns()).chosen.id == "ID"
     assert list(read_pairs([path], Columns("new", "old", "no"))) == [Pair("7", ("b",), ("a",))]
     assert list(read_pairs([path], Columns("2", "3"))) == [Pair(None, ("a",), ("b",), metadata={"no": "7"})]
 
@@ -121,8 +122,8 @@ def test_a_second_sheet_of_pairs_is_not_dropped_in_silence(tmp_path, refused):
 @pytest.mark.parametrize(("noise", "cause"), [(0, "unpacks to"), (100_000, "larger than 2 MB")])
 def test_a_zip_bomb_is_refused_unread(tmp_path, refused, noise, cause):
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", b"<c/>" * 2_000_000)
-        archive.writestr("noise", Random(0).randbytes(noise))
+        archive.writestr("xl/worksheets/sheet1.xml", b"<c/>" * 2_000_000 + Random(0).randbytes(noise))
+        archive.writestr("padding", Random(0).randbytes(200_000))
     assert cause in refused(tmp_path / "a.xlsx")[0]
 
 
