@@ -1,4 +1,5 @@
 import pytest
+from django.utils.html import strip_tags
 
 from annotate.exchange import importing, uploads
 from annotate.exchange.models import Upload
@@ -93,3 +94,8 @@ def test_an_upload_is_reached_only_through_its_own_project(send, project, admini
     upload = send("uploads", {"a.csv": CSV}).json()["id"]
     assert administrator.get(f"/api/projects/{project.pk}/uploads/{upload}/").status_code == 200
     assert administrator.get(f"/api/projects/{other}/uploads/{upload}/").status_code == 404
+
+
+def test_the_preview_shows_given_chunks(send, manager):
+    url = send("uploads", {"1.txt": "[ A dog ] [ runs ]", "2.txt": "[ It ] [ moves ]"}, prefix="").url
+    assert "[ A dog ] [ runs ]" in strip_tags(manager.get(url).text).replace("&nbsp;", " ")
