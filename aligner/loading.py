@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from aligner.base import Aligner
-from aligner.catalog import METHODS, chunker_folder, model_folder, read_config
+from aligner.catalog import CONFIG, METHODS, chunker_folder, model_folder, read_config
 from aligner.errors import ModelError
 from aligner.hub import encoder_folder
 
@@ -14,7 +14,10 @@ def load_aligner(name_or_folder: str | Path) -> Aligner:
     method = read_config(folder)["method"]
     if method not in METHODS:
         raise ModelError(f"{folder} holds a model of kind {method!r}, which is not one of {', '.join(METHODS)}.")
-    aligner: Aligner = import_module(f"aligner.{method}.model").load(folder)
+    try:
+        aligner: Aligner = import_module(f"aligner.{method}.model").load(folder)
+    except (KeyError, TypeError) as error:
+        raise ModelError(f"{folder / CONFIG} is damaged: {error!r}") from error
     return aligner
 
 

@@ -1,0 +1,117 @@
+"""The shipped model, through `align`."""
+
+from dataclasses import replace
+
+import pytest
+
+from aligner.errors import ModelError, PairTooLong
+from aligner.loading import load_aligner
+from benchmarks.quality import calibration_error, outcomes, scored
+from benchmarks.quality_data import official
+from ists.links import SCORES
+from ists.pairs import MAX_TOKENS, Pair
+from knowledge.edges import Edge
+from knowledge.graph import Graph
+from knowledge.sources import PROJECT
+from knowledge.stores import open_store
+from tests.aligner.examples import GOLD, pair
+
+
+@pytest.fixture(scope="module")
+def aligner():
+    return load_aligner("default")
+
+
+def unchunked(example):
+    return replace(example, chunks1=None, chunks2=None)
+
+
+def links(suggestion):
+    return [suggested.link for suggested in suggestion.links]
+
+
+def test_a_plain_pair_gets_its_links_with_confidence_and_runners_up(aligner):
+    [suggestion] = aligner.align([pair("A black dog | runs | in the park", "A dog | is running | in the park")])
+    assert [(link.source, link.target, link.type) for link in links(suggestion)] == [
+        ((0, 1, 2), (0, 1), "SPE1"),
+        ((3,), (2, 3), "EQUI"),
+        ((4, 5, 6), (4, 5, 6), "EQUI"),
+    ]
+    for suggested in suggestion.links:
+        assert 0.5 < suggested.confidence < 1
+        assert len({suggested.link.type, *(other.type for other in suggested.alternatives)}) == 3
+        assert all(other.score in SCORES[other.type] for other in suggested.alternatives)
+
+
+def test_chunks_that_are_not_adjacent_can_share_a_link(aligner):
+    example = pair("Terminal 3 | is connected | to terminal 5.", "Terminals 3 and 5 | are connected")
+    assert links(aligner.align([example])[0])[0].source == (0, 1, 4, 5, 6)
+
+
+def test_a_result_does_not_depend_on_the_batch(aligner):
+    pairs = [*GOLD, *map(unchunked, GOLD), pair("a very long chunk | " * 12 + "ends", "it | ends")]
+    for example, together in zip(pairs, aligner.align(pairs * 3), strict=False):
+        [alone] = aligner.align([example])
+        assert (alone.chunks1, alone.chunks2, links(alone)) == (together.chunks1, together.chunks2, links(together))
+        assert [one.confidence for one in alone.links] == pytest.approx(
+            [one.confidence for one in together.links], abs=1e-4
+        )
+
+
+def test_gold_links_change_nothing(aligner):
+    assert aligner.align(GOLD) == aligner.align([example.without_links() for example in GOLD])
+
+
+def test_given_chunks_are_kept_and_missing_ones_are_found(aligner):
+    [suggestion] = aligner.align([replace(GOLD[0], chunks1=(0, 1), chunks2=None)])
+    assert (suggestion.chunks1, suggestion.chunks2) == ((0, 1), GOLD[0].chunks2)
+
+
+def test_guessed_chunks_lower_the_confidence(aligner):
+    given, guessed = aligner.align([GOLD[0], unchunked(GOLD[0])])
+    assert links(given) == links(guessed)
+    assert all(a.confidence > b.confidence for a, b in zip(given.links, guessed.links, strict=True))
+
+
+def test_an_edge_in_the_graph_is_used_and_shown(aligner, tmp_path):
+    graph = Graph(open_store(tmp_path / "graph.sqlite3"), added=[Edge.of("waziristan", "PartOf", "pakistan", PROJECT)])
+    example = pair("Floods | hit | Waziristan", "Floods | hit | Pakistan")
+    [without], [informed] = aligner.align([example]), aligner.align([example], graph)
+    assert "Waziristan is part of Pakistan" in [reason.text for reason in informed.links[2].evidence]
+    assert informed.links[2].confidence != without.links[2].confidence
+
+
+def test_odd_tokens_keep_their_places(aligner):
+    tokens = ("\u200b", "[SEP]", "😀", "\x00", "<==>", "cats", "sleep")
+    [suggestion] = aligner.align([Pair("1", tokens, ("cats", "sleep"), (0, 5, 6), (0, 1))])
+    assert ((6,), (1,)) in [(link.source, link.target) for link in links(suggestion)]
+
+
+def test_the_longest_sentences_are_read_to_their_ends(aligner):
+    starts = (*range(0, MAX_TOKENS - 2, 8), MAX_TOKENS - 2)
+    first, second = ((word,) * (MAX_TOKENS - 2) + ("red", "bicycle") for word in ("rain", "senate"))
+    [suggestion] = aligner.align([Pair("1", first, second, starts, starts)])
+    assert any(MAX_TOKENS - 1 in link.source and MAX_TOKENS - 1 in link.target for link in links(suggestion))
+
+
+@pytest.mark.parametrize("tokens", [("word",) * (MAX_TOKENS + 1), ("x7q-" * 2000,)])
+def test_a_pair_past_the_limit_is_refused_by_name(aligner, tokens):
+    with pytest.raises(PairTooLong, match="Pair long-one is too long") as refusal:
+        aligner.align([GOLD[0], Pair("long-one", ("short",), tokens)])
+    assert refusal.value.pair_id == "long-one"
+
+
+def test_no_pairs_give_no_suggestions_and_an_empty_sentence_is_refused(aligner):
+    assert aligner.align([]) == []
+    with pytest.raises(ModelError, match="Sentence 2 of pair 7 is empty"):
+        aligner.align([Pair("7", ("word",), ())])
+
+
+@pytest.mark.parametrize(("name", "ali", "type_score"), [("headlines", 0.958, 0.750), ("images", 0.948, 0.765)])
+def test_the_shipped_weights_are_above_the_floor_and_calibrated(aligner, test_data, name, ali, type_score):
+    gold = official(name, test=True)
+    suggestions = aligner.align(gold)
+    figures = scored(gold, suggestions)
+    assert figures.ali >= ali
+    assert figures.type_score >= type_score
+    assert calibration_error(outcomes(gold, suggestions)[0]) < 0.06

@@ -1,0 +1,127 @@
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+import torch
+
+from aligner.catalog import SHIPPED, read_config
+from aligner.default.beliefs import believe
+from aligner.default.features import FEATURES, cell_features
+from aligner.default.model import load_network, save_network
+from aligner.default.network import Network, Shape
+from aligner.errors import ModelError
+from aligner.hub import Pretrained
+from aligner.loading import load_aligner
+from aligner.training import train
+from ists.links import meanings
+from tests.aligner.examples import GOLD, SMALL_ENCODER
+
+UNCHUNKED = [replace(pair, chunks1=None, chunks2=None) for pair in GOLD]
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models") / "first"
+    train(GOLD, folder, encoder=SMALL_ENCODER, epochs=50, trained_on={"files": ["mine.wa"]})
+    return folder
+
+
+def said(folder, pairs):
+    return [meanings(one.link for one in suggestion.links) for suggestion in load_aligner(folder).align(pairs)]
+
+
+def test_a_model_learns_its_gold_with_many_to_many_links_and_modifiers(trained):
+    assert said(trained, GOLD) == [meanings(pair.links) for pair in GOLD]
+
+
+def test_a_folder_holds_json_and_safetensors_and_says_what_it_was_trained_on(trained):
+    files = sorted(path.relative_to(trained).as_posix() for path in trained.rglob("*.*"))
+    assert files == ["chunker/config.json", "chunker/weights.safetensors", "config.json", "weights.safetensors"]
+    assert read_config(trained)["trained_on"] == {"pairs": 4, "files": ["mine.wa"]}
+    assert (trained / "weights.safetensors").stat().st_size < 5_000_000
+
+
+def test_saving_and_loading_changes_nothing(tmp_path):
+    network = Network(Pretrained.named(SMALL_ENCODER), Shape(len(FEATURES))).eval()
+    for weight in network.parameters():
+        if weight.requires_grad:
+            torch.nn.init.normal_(weight, std=0.05)
+    save_network(network, tmp_path)
+    features, _ = cell_features(GOLD, None)
+    before, after = believe(network, GOLD, features), believe(load_network(tmp_path), GOLD, features)
+    assert [field.tolist() for one in before for field in one] == [field.tolist() for one in after for field in one]
+
+
+def test_continuing_learns_a_correction_and_keeps_the_rest(trained, tmp_path):
+    corrected = replace(GOLD[0], links=(*GOLD[0].links[:2], replace(GOLD[0].links[2], type="REL")))
+    train([corrected], tmp_path / "next", start_from=trained, epochs=40)
+    assert said(tmp_path / "next", GOLD[:2]) == [meanings(corrected.links), meanings(GOLD[1].links)]
+
+
+def test_the_chunker_never_learns_from_derived_chunks(trained, tmp_path):
+    train(UNCHUNKED, tmp_path / "next", start_from=trained, epochs=1)
+    weights = "chunker/weights.safetensors"
+    assert (tmp_path / "next" / weights).read_bytes() == (trained / weights).read_bytes()
+
+
+def test_without_true_chunks_a_new_model_gets_the_shipped_chunker_and_a_seed_repeats(tmp_path):
+    for name in ("one", "two"):
+        train(UNCHUNKED, tmp_path / name, encoder=SMALL_ENCODER, epochs=1, seed=3)
+    assert read_config(tmp_path / "one" / "chunker") == read_config(SHIPPED / "chunker")
+    assert len({(tmp_path / name / "weights.safetensors").read_bytes() for name in ("one", "two")}) == 1
+
+
+def test_an_aborted_run_leaves_nothing_behind(tmp_path):
+    def stop(progress):
+        if progress.stage == "Training the chunker":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(GOLD, tmp_path / "model", encoder=SMALL_ENCODER, epochs=1, progress=stop)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_model_is_never_overwritten(trained):
+    with pytest.raises(ModelError, match="already exists"):
+        train(GOLD, trained)
+
+
+@pytest.mark.parametrize(
+    ("pairs", "arguments", "message"),
+    [
+        ([], {}, "nothing to learn"),
+        ([GOLD[0], GOLD[1].without_links()], {}, "Pair 2 has no gold links"),
+        (GOLD, {"method": "magic"}, "no method 'magic'"),
+        (GOLD, {"epochs": 0}, "at least one epoch"),
+        (GOLD, {"method": "imatch", "start_from": SHIPPED / "default"}, "cannot continue"),
+    ],
+)
+def test_a_bad_request_is_refused_at_once(tmp_path, pairs, arguments, message):
+    with pytest.raises(ModelError, match=message):
+        train(pairs, tmp_path / "model", **arguments)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda config: config["encoder"].update(sha256="0" * 64), "is not the one that this model was trained on"),
+        (lambda config: config["shape"].update(looks=1), "does not hold the weights"),
+        (lambda config: config["features"].pop(), "other features"),
+        (lambda config: config.update(format=99), "does not describe a model"),
+        (lambda config: config.update(method="os"), "not one of default"),
+        (lambda config: config.pop("shape"), "is damaged"),
+    ],
+)
+def test_a_damaged_folder_or_changed_encoder_is_an_error(trained, tmp_path, damage, message):
+    folder = shutil.copytree(trained, tmp_path / "copy")
+    config = read_config(folder)
+    damage(config)
+    (folder / "config.json").write_text(json.dumps(config))
+    with pytest.raises(ModelError, match=message):
+        load_aligner(folder)
+
+
+def test_a_name_that_is_no_model_is_an_error():
+    with pytest.raises(ModelError, match="defualt is not a model"):
+        load_aligner("defualt")
