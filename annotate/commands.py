@@ -1,15 +1,18 @@
 """What Ligature's commands share: they work on an empty home, and fail with a message, not a traceback."""
 
+from argparse import ArgumentParser
+from collections.abc import Mapping
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from aligner.errors import ModelError
 from annotate.errors import Refused
+from ists.columns import Columns, ColumnsNeeded
 from ists.errors import InputError
 from knowledge.store import StoreUnavailable
 
@@ -22,6 +25,19 @@ def prepare_database() -> None:
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
+def add_column_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--columns", nargs=2, metavar=("FIRST", "SECOND"), help="The sentence columns, by name or number from 1."
+    )
+    parser.add_argument("--id-column", metavar="COLUMN", help="The column of ids; '' to number the pairs.")
+    parser.add_argument("--no-header", action="store_true", help="The table's first row is a pair.")
+
+
+def chosen_columns(options: Mapping[str, Any]) -> Columns:
+    first, second = options["columns"] or (None, None)
+    return Columns(first, second, options["id_column"], header=not options["no_header"])
+
+
 class LigatureCommand(BaseCommand):
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {"--version", "--verbosity", "--settings", "--pythonpath", "--force-color"}
@@ -32,5 +48,9 @@ class LigatureCommand(BaseCommand):
             if self.uses_database:
                 prepare_database()
             return super().execute(*args, **options)
+        except ColumnsNeeded as error:
+            raise CommandError(f"{error} Choose with --columns FIRST SECOND, and --no-header if so.") from error
         except (Refused, InputError, ModelError, StoreUnavailable, OSError) as error:
             raise CommandError(error) from error
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}") from error

@@ -6,6 +6,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotate.jobs.models import Queue
 from annotate.projects import services
 from annotate.projects.access import may_create_projects, project_for, projects_of, signed_in
 from annotate.projects.forms import NewProjectForm, SettingsForm
@@ -43,6 +44,7 @@ def overview(request: HttpRequest, project_id: int) -> HttpResponse:
         "submitted": project.annotations.filter(user=signed_in(request), status="submitted").count(),
         "jobs": jobs,
         "busy": any(job.unfinished for job in jobs),
+        "importing": any(job.unfinished and job.queue == Queue.IMPORTS for job in jobs),
     }
     return render(request, "projects/overview.html", context)
 

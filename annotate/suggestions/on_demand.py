@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from annotate.errors import Refused
 from annotate.jobs.models import Job
 from annotate.jobs.running import Run
+from annotate.learning.split import fingerprint
 from annotate.projects.models import Pair as StoredPair
 from annotate.projects.models import Project
 from annotate.suggestions.aligners import live_aligner
@@ -21,18 +22,13 @@ def request_alignment(*, project: Project, user: User, pairs: Sequence[Mapping[s
     tokenised = [(tokenise(pair["text1"]), tokenise(pair["text2"])) for pair in pairs]
     # A manager may be annotating too, here or in another project.
     held = StoredPair.objects.filter(blind=True, annotations__user=user, annotations__status__in=["draft", "lapsed"])
-    blind = {_letters(*tokens) for tokens in held.values_list("tokens1", "tokens2")}
+    blind = {fingerprint(*tokens) for tokens in held.values_list("tokens1", "tokens2")}
     for number, sentences in enumerate(tokenised, 1):
         if not all(0 < len(tokens) <= MAX_TOKENS for tokens in sentences):
             raise Refused(f"Pair {number}: each sentence needs 1 to {MAX_TOKENS} tokens.")
-        if _letters(*sentences) in blind:
+        if fingerprint(*sentences) in blind:
             raise Refused(f"Pair {number} is one that you are annotating blind.")
     return enqueue_interactive(align, title="Align pairs", project=project, user=user, arguments={"pairs": tokenised})
-
-
-def _letters(*sentences: Sequence[str]) -> frozenset[str]:
-    """What is left of a pair when order, case, spacing and punctuation are ignored."""
-    return frozenset("".join(filter(str.isalnum, "".join(tokens).casefold())) for tokens in sentences)
 
 
 def align(run: Run) -> list[dict[str, Any]]:

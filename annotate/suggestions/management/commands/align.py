@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import track
 
 from aligner.catalog import METHODS, model_folder
-from annotate.commands import LigatureCommand
+from annotate.commands import LigatureCommand, add_column_options, chosen_columns
 from annotate.errors import Refused
 from annotate.graph.services import graph_for
 from ists.ids import numbered
@@ -33,13 +33,14 @@ class Command(LigatureCommand):
         parser.add_argument(
             "--system-chunks", action="store_true", help="ignore the files' chunks, and use the chunker"
         )
+        add_column_options(parser)
 
     def handle(self, *, files: list[Path], output: Path, model: str, system_chunks: bool, **options: Any) -> None:
         # A first pass finds every fault in the files before the model takes its time.
-        count = sum(1 for _ in read_pairs(files))
+        count = sum(1 for _ in read_pairs(files, chosen_columns(options)))
         if output.is_dir() or (output.exists() and any(output.samefile(file) for file in files)):
             raise Refused(f"{output} is a folder or one of the input files. Name a new file for the output.")
-        pairs = numbered(read_pairs(files))
+        pairs = numbered(read_pairs(files, chosen_columns(options)))
         if system_chunks:
             pairs = (replace(pair, chunks1=None, chunks2=None) for pair in pairs)
         aligned = self._aligned(pairs, model_folder(model))

@@ -1,0 +1,100 @@
+"""Every URL and API route, tried with every method as every kind of person."""
+
+import re
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+from rest_framework.test import APIClient
+
+from annotate.projects.models import Membership
+from annotate.projects.services import create_project
+from tests.annotate.world import path_values
+
+#: The annotation and the token in the URLs are the annotator's. The outsider manages another project.
+ADMINISTRATOR = {"administrator"}
+MANAGERS = ADMINISTRATOR | {"manager"}
+ADJUDICATORS = MANAGERS | {"adjudicator"}
+OWNER = {"annotator"}
+MEMBERS = ADJUDICATORS | OWNER | {"teammate"}
+SIGNED_IN = MEMBERS | {"outsider"}
+ANYONE = SIGNED_IN | {"stranger"}
+
+TABLE = [
+    (ANYONE, "sign-in sign-out reset-password join health"),
+    (SIGNED_IN, "projects account change-password schema api-docs api:me api:tokens api:knowledge api:projects.get"),
+    (OWNER, "revoke-token api:token api:annotation api:skip api:resuggest api:revisions.post"),
+    (OWNER | ADJUDICATORS, "api:revisions.get api:flag api:comments"),
+    (MEMBERS, "project editor my-work knowledge api:project.get api:next api:history api:look-up api:edges.get"),
+    (ADJUDICATORS, "adjudicate pair pairs api:disputes api:pair api:gold api:pairs"),
+    (ADJUDICATORS, "audit start-audit dismiss-finding api:audit api:findings api:dismiss-finding"),
+    (MANAGERS, "settings people change-member remove-member reset-link withdraw-invitation api:project.patch"),
+    (MANAGERS, "api:members api:member api:reset-link api:invitations api:invitation"),
+    (MANAGERS, "suggest cancel-job api:suggest api:align api:jobs api:job api:cancel-job"),
+    (MANAGERS, "api:send-back api:excluded api:fix-text dashboard api:dashboard"),
+    (MANAGERS, "upload preview discard-upload export download-export"),
+    (MANAGERS, "api:import api:uploads api:upload api:import-upload api:export api:export-summary"),
+    (MANAGERS, "set-edge edge-table remove-own-edges remove-edge api:edges api:edge-table api:edge"),
+    (MANAGERS, "models retrain promote roll-back download-version api:live-model api:retrainings api:retraining"),
+    (MANAGERS, "api:versions api:promote api:roll-back api:download-version"),
+    (ADMINISTRATOR, "new-project api:projects.post knowledge-imports api:knowledge-imports"),
+]
+ALLOWED = {name: people for people, names in TABLE for name in names.split()}
+
+
+def routes(patterns=None, namespace=""):
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(entry, URLResolver):
+            yield from routes(entry.url_patterns, f"{entry.namespace}:" if entry.namespace else namespace)
+        else:
+            yield namespace + (entry.name or ""), entry
+
+
+@pytest.fixture
+def people(project, pairs, annotator, teammate, adjudicator, manager, administrator, outsider):
+    Membership.objects.create(project=create_project(name="Elsewhere"), user=outsider.user, role="manager")
+    everyone = (annotator, teammate, adjudicator, manager, administrator, outsider)
+    return {"stranger": APIClient(), **{person.user.username: person for person in everyone}}
+
+
+def try_once(client, method, url):
+    cookies = {name: cookie.value for name, cookie in client.cookies.items()}
+    with transaction.atomic():
+        response = getattr(client, method)(url)
+        transaction.set_rollback(True)
+    client.cookies.load(cookies)
+    return response
+
+
+def admitted(response):
+    sent_to_sign_in = response.status_code == 302 and re.search(r"/(sign-in|login)/\?next=", response["Location"])
+    return response.status_code not in (401, 403, 404) and not sent_to_sign_in
+
+
+def test_each_route_admits_exactly_the_people_in_the_table(project, people, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    values = path_values(project, people["annotator"], people["manager"])
+    secret = people["manager"].post(f"/api/projects/{project.pk}/invitations/", {"role": "annotator"}).json()["url"]
+    values |= {"secret": secret.split("/")[-2], "uidb64": "MQ", "token": "wrong"}
+    wrong, tried = [], set()
+    for name, route in routes():
+        if name.startswith("admin:"):
+            continue
+        url = reverse(name, kwargs={key: values[key] for key in route.pattern.converters})
+        for method in ("get", "post", "put", "patch", "delete") if name.startswith("api:") else ("get", "post"):
+            if try_once(people["administrator"], method, url).status_code == 405:
+                continue
+            row = f"{name}.{method}" if f"{name}.{method}" in ALLOWED else name
+            tried.add(row)
+            got = {person for person, client in people.items() if admitted(try_once(client, method, url))}
+            if got != ALLOWED.get(row):
+                wrong.append(f"{method.upper()} {name} admits {sorted(got)}")
+    assert wrong == []
+    assert tried == set(ALLOWED)
+
+
+def test_the_admin_is_closed_to_everyone_but_staff(people):
+    urls = [reverse(name) for name, _ in routes() if re.fullmatch(r"admin:(index|\w+_changelist)", name)]
+    assert len(urls) > 5
+    for url in urls:
+        assert {person for person, client in people.items() if admitted(client.get(url))} == ADMINISTRATOR, url

@@ -1,0 +1,37 @@
+"""One object of every kind that a URL can name."""
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotate.accounts.services import issue_token
+from annotate.exchange.uploads import create_upload
+from annotate.graph.models import ProjectEdge
+from annotate.learning.models import Finding, Retraining, Version
+from annotate.projects.people import invite
+from annotate.suggestions.services import latest_suggestion_job, request_suggestions
+
+
+def path_values(project, annotator, manager):
+    """By the name of the path parameter. The annotation and the token are `annotator`'s, and the pair is gold."""
+    task = annotator.submit()
+    request_suggestions(project=project)
+    job = latest_suggestion_job(project)
+    archive = default_storage.save("models/test.zip", ContentFile(b"zip"))
+    version = Version.objects.create(project=project, number=1, method="default", archive=archive, size=3, added=True)
+    gold = project.pairs.get(pk=task["pair"]["id"]).golds.get()
+    table = SimpleUploadedFile("pairs.csv", b"sentence1,sentence2\nA cat,A dog\n")
+    return {
+        "project_id": project.pk,
+        "pair_id": task["pair"]["id"],
+        "annotation_id": task["id"],
+        "user_id": annotator.user.pk,
+        "job_id": job.pk,
+        "token_id": issue_token(user=annotator.user, name="script")[0].pk,
+        "invitation_id": invite(project=project, invited_by=manager.user, role="annotator")[0].pk,
+        "upload_id": create_upload(project=project, files=[table]).pk,
+        "edge_id": ProjectEdge.objects.create(project=project, start="dog", relation="IsA", end="pet").pk,
+        "version_id": version.pk,
+        "retraining_id": Retraining.objects.create(project=project, job=job).pk,
+        "finding_id": Finding.objects.create(project=project, gold=gold, kind="model", strength=1).pk,
+    }
