@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from itertools import chain, groupby, islice
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Model, OuterRef, Subquery
 from django.utils import timezone
 
@@ -46,6 +46,9 @@ def seed_project(
         with transaction.atomic():
             simulation.insert(batch)
     project.annotations.update(latest=Subquery(Revision.objects.filter(annotation=OuterRef("pk")).values("pk")))
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")  # Over two weeks, autovacuum would have.
     return project
 
 

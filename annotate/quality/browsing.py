@@ -24,7 +24,7 @@ class Work:
 class Row:
     id: int
     key: str
-    position: int
+    position: int | None
     text1: str
     text2: str
     state: str
@@ -34,7 +34,10 @@ class Row:
 def matching(request: HttpRequest, project: Project, filters: Mapping[str, Any]) -> QuerySet[Pair, int]:
     """The ids of the pairs that pass `filters`, in order. Ids alone let the database skip to a late page by index."""
     pairs = inspectable_pairs(request, project) if WORK_FILTERS & filters.keys() else project.pairs
-    return filter_pairs(pairs, **filters).order_by("position").values_list("pk", flat=True)
+    ids = filter_pairs(pairs, **filters).order_by("position").values_list("pk", flat=True)
+    if "q" in filters:
+        len(ids)  # A search reads every sentence. Fetched now, its ids serve both the count and the page.
+    return ids
 
 
 def rows(request: HttpRequest, project: Project, ids: Sequence[int]) -> list[Row]:

@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from rest_framework import serializers
 
 from annotate.errors import Refused
 from annotate.projects.models import Pair, State
+from annotate.quality.searching import Mentions
 from annotate.review.models import Annotation, Kind, SharedLink, Status
 from ists.links import LINK_TYPES, MODIFIERS
 
 STATES = [state for state in State.values if state != State.REPLACED]
-TYPES = [*LINK_TYPES, *MODIFIERS]
+TYPES = [*LINK_TYPES, "NOALI", *MODIFIERS]
 CONDITIONS = ["blind", "assisted"]
 #: The filters whose result says something of what people did to a pair.
 WORK_FILTERS = frozenset({"person", "type", "flagged", "confusion", "condition"})
@@ -86,5 +87,5 @@ def filter_pairs(
             links = links.filter(assisted=condition == "assisted")
         pairs = pairs.filter(pk__in=links.values("pair")).exclude(state=State.EXCLUDED)
     if q:
-        pairs = pairs.filter(Q(text1__icontains=q) | Q(text2__icontains=q) | Q(key=q))
+        pairs = pairs.filter(Q(Mentions(F("text1"), q)) | Q(Mentions(F("text2"), q)) | Q(key=q))
     return pairs

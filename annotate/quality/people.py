@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Count, Q, Sum
@@ -74,9 +75,9 @@ class Person:
 def people(project: Project) -> tuple[list[Person], Effort]:
     """Every member and everyone else who has submitted work, by name; then the whole team's effort."""
     sums: dict[int, Counter[str]] = defaultdict(Counter)
-    for row in submitted_work().filter(project=project).values("user").annotate(**_SUMS):
-        sums[row["user"]].update({name: row[name] for name in _SUMS})
-    tallies = defaultdict(list)
+    for user, *values in submitted_work().filter(project=project).values_list("user").annotate(**_SUMS):
+        sums[user].update(dict(zip(_SUMS, values, strict=True)))
+    tallies: dict[int, list[Any]] = defaultdict(list)
     practised = project.annotations.filter(kind=Kind.PRACTICE, tally__isnull=False)
     for user, tally in practised.values_list("user", "tally"):
         tallies[user].append(tally)
