@@ -39,9 +39,9 @@ class Neo4jStore(Store):
     def between(self, wanted: Wanted) -> list[Edge]:
         def work(tx: ManagedTransaction, live: list[int]) -> list[Edge]:
             digests = _value(tx, "MATCH (s:LigatureSource) RETURN collect(s.digest)")
-            # A sieve that has just been replaced is read as one empty byte, and the read is then repeated.
+            # If an import has just replaced the sieve, one that lets everything pass stands in for it.
             fetch = "OPTIONAL MATCH (s:LigatureSource {digest: $digest}) RETURN s.sieve LIMIT 1"
-            pairs = self._sieves.sift(wanted, digests, lambda digest: _value(tx, fetch, digest=digest) or bytes(1))
+            pairs = self._sieves.sift(wanted, digests, lambda digest: _value(tx, fetch, digest=digest) or b"\xff")
             query = f"""
                 UNWIND $pairs AS pair
                 MATCH (a:LigatureTerm {{text: pair[0]}}), (b:LigatureTerm {{text: pair[1]}})
@@ -109,6 +109,11 @@ class Neo4jStore(Store):
 
     @contextmanager
     def _connected(self) -> Iterator[Driver]:
+        if self.location != self._uri or not self._uri.startswith(("bolt", "neo4j")):
+            raise StoreUnavailable(
+                f"Neo4j at {self.location} is not available: the address must look like bolt://HOST:7687, "
+                "with no user or password in it."
+            )
         try:
             # Pages wait on this too, so it gives up in seconds. Jobs have their own, patient retries.
             self._driver = self._driver or GraphDatabase.driver(
@@ -124,8 +129,11 @@ class Neo4jStore(Store):
             yield self._driver
         except AuthError as error:
             raise StoreUnavailable(f"Neo4j at {self.location} refused the user name or password.") from error
-        except (DriverError, Neo4jError) as error:
-            cause = (error.message if isinstance(error, Neo4jError) else str(error)).partition("\n")[0].rstrip(":.")
+        except (DriverError, Neo4jError, ValueError) as error:
+            # The driver reports some failures to resolve an address as a ValueError.
+            if isinstance(error, ValueError) and not isinstance(error.__cause__, OSError):
+                raise
+            cause = str(error.message if isinstance(error, Neo4jError) else error).partition("\n")[0].rstrip(":.")
             raise StoreUnavailable(f"Neo4j at {self.location} is not available: {cause}.") from error
 
 

@@ -14,6 +14,7 @@ from knowledge.staging import Staged
 from knowledge.store import StoreUnavailable
 
 _BATCH = 10_000
+_RETRY_SECONDS = 30
 _CONSTRAINTS = (
     "ligature_term IF NOT EXISTS FOR (n:LigatureTerm) REQUIRE n.text IS UNIQUE",
     "ligature_synset IF NOT EXISTS FOR (n:LigatureSynset) REQUIRE (n.id, n.generation) IS UNIQUE",
@@ -97,7 +98,7 @@ class Neo4jImport:
                 raise StoreUnavailable(f"A later import of {self._source} has taken the place of this one.")
             tx.run(query, parameters, source=self._source, generation=self._generation).consume()
 
-        with self._driver.session() as session:
+        with self._driver.session(max_transaction_retry_time=_RETRY_SECONDS) as session:
             session.execute_write(work)
 
     def _sweep(self) -> None:
@@ -125,5 +126,5 @@ def _batches(staged: Staged) -> Iterator[tuple[str, list[Any]]]:
             if len(waiting[relation]) == _BATCH:
                 yield _EDGES[relation], waiting.pop(relation)
     yield from ((_EDGES[relation], rows) for relation, rows in waiting.items())
-    yield from ((_SYNSETS, synsets) for synsets in staged.synsets())
-    yield from ((_SENSES, senses) for senses in staged.senses())
+    yield from ((_SYNSETS, list(map(list, synsets))) for synsets in staged.synsets())
+    yield from ((_SENSES, list(map(list, senses))) for senses in staged.senses())
