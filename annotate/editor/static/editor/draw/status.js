@@ -1,0 +1,158 @@
+// What the annotating page says around the editor: whether work is saved, and why a pair or the queue is as it is.
+
+import { differences } from "../state/differences.js";
+import { drawComments } from "./comments.js";
+import { differenceTable, drawVersions, linksInWords } from "./comparison.js";
+import { button, byId, el, fill, notice, percent, plural } from "./dom.js";
+import { command } from "./inspector.js";
+
+export function drawSaveState(outbox, task) {
+  const unsent = outbox.entries.length > 0;
+  const [state, text] = (outbox.entries.some((entry) => entry.stuck) && ["stuck", "Not saved"]) ||
+    (unsent && outbox.trouble && [outbox.trouble.kind, "Kept in this browser"]) ||
+    (unsent && ["saving", "Saving…"]) || ["saved", task?.revision === 0 ? "No changes yet" : "Saved"];
+  const badge = byId("save-state");
+  badge.dataset.state = state;
+  badge.className = `badge ${{ saved: "done", saving: "", stuck: "error" }[state] ?? "warning"}`;
+  badge.textContent = text;
+}
+
+export function signInLink(config) {
+  return el("a", { href: config.signIn, target: "_blank" }, `Sign in again as ${config.username}`);
+}
+
+function stuckNotice({ id, key, stuck }) {
+  const discard = (text) => button(`discard ${id}`, {}, text);
+  if (stuck.kind === "refused") {
+    const text = `Your edits to pair ${key} were not saved. ${stuck.message}`;
+    return notice(
+      "error",
+      el("span", { class: "grow" }, text),
+      button(`open ${id}`, {}, "Open it"),
+      discard("Discard them"),
+    );
+  }
+  const text = `Pair ${key} was saved in another tab or browser meanwhile. Your edits here are kept until you choose.`;
+  return notice(
+    "error",
+    el("span", { class: "grow" }, text),
+    button(`overrule ${id}`, {}, "Keep mine"),
+    discard("Take the other"),
+  );
+}
+
+export function outboxNotices(outbox, config) {
+  const kept = `Your work on ${plural(outbox.entries.length, "pair")} is kept in this browser, and will be sent by itself.`;
+  const trouble = outbox.entries.length > 0 && outbox.trouble;
+  return [
+    trouble && notice("warning", `${trouble.message} ${kept}`, trouble.kind === "signed-out" && signInLink(config)),
+    outbox.entries.filter((entry) => entry.stuck).map(stuckNotice),
+  ];
+}
+
+export function taskNotices(task, config, editing) {
+  const fromOthers = task.comments.filter((comment) => comment.author !== config.username);
+  const say = (id, tone, ...content) => Object.assign(notice(tone, ...content), { id });
+  return [
+    task.blind &&
+      editing &&
+      say(
+        "blind",
+        "",
+        "This pair has no suggestion, on purpose. A random share of pairs is served blind, to measure how far suggestions sway people.",
+      ),
+    task.practice &&
+      editing &&
+      say(
+        "practice",
+        "",
+        `Practice pair ${task.practice.number} of ${task.practice.of}. Submit to see the gold answer and your score.`,
+      ),
+    task.kind === "extra" &&
+      say(
+        "extra",
+        "warning",
+        "This pair went to someone else, or was settled, while you were away. Your work is kept as an extra annotation.",
+      ),
+    task.status === "submitted" &&
+      editing &&
+      say("submitted", "", "You have submitted this pair. A change reopens it until you submit again."),
+    task.status === "skipped" && say("skipped", "", "You skipped this pair. A change takes it up again."),
+    fromOthers.length > 0 && say("feedback", "warning", drawComments(fromOthers.slice(-1))),
+  ];
+}
+
+export function drawEmpty({ reason, held_by_others: held, problem }, config) {
+  const others =
+    held > 0 && `Others are still working on ${plural(held, "pair")}. Any that they leave will appear here.`;
+  if (reason === "suggesting") {
+    return [
+      el("h2", {}, "Waiting for suggestions"),
+      problem
+        ? notice("warning", problem)
+        : el("p", { class: "muted" }, "The next pair opens as soon as the model has been through it."),
+      el("div", { class: "row" }, button("unsuggested", {}, "Go on without suggestions")),
+    ];
+  }
+  return [
+    el("h2", {}, "No pairs are left for you"),
+    el("p", { class: "muted" }, others || "No one else is holding a pair."),
+    el(
+      "div",
+      { class: "row" },
+      button("earlier", {}, "Back to your last pair"),
+      el("a", { class: "button", href: config.myWork }, "My work"),
+    ),
+  ];
+}
+
+export function drawFailure(failure, config) {
+  const outlook = failure.passing && el("p", { class: "muted" }, "The next pair opens by itself once that is mended.");
+  return [el("h2", {}, failure.message), outlook, failure.kind === "signed-out" && signInLink(config)];
+}
+
+function practiceScore({ number, of, score, round_score: round }) {
+  const figure = (name, value) => el("div", {}, el("dt", {}, name), el("dd", {}, percent(value ?? 0)));
+  const whole = number >= of ? "The whole round" : "The round so far";
+  return el(
+    "dl",
+    { id: "practice-score", class: "figures" },
+    figure("This pair (Type+Score F1)", score),
+    figure(whole, round),
+  );
+}
+
+/** The person's submitted work beside the settled gold. */
+export function drawFeedback(container, task, mine, gold) {
+  const tokens = [task.pair.tokens1, task.pair.tokens2];
+  const found = differences([mine, gold]);
+  const rows = found.map(({ links }) =>
+    el(
+      "tr",
+      {},
+      links.map((each) => el("td", {}, linksInWords(tokens, each))),
+    ),
+  );
+  const versions = el("div", { class: "versions" });
+  const verdict = found.length ? `${plural(found.length, "difference")} from gold` : "Your links match gold";
+  const reopen =
+    !task.practice && button("reopen", { title: "A change sets the gold aside" }, "Edit, and reopen the pair");
+  const actions = el(
+    "div",
+    { class: "row" },
+    reopen,
+    command("submit", { class: "primary", title: null }, "Next pair"),
+  );
+  const summary = el(
+    "section",
+    { class: "card stack" },
+    el("div", { class: "row spread" }, el("h2", {}, verdict), actions),
+    task.practice && practiceScore(task.practice),
+    found.length > 0 && differenceTable(["Yours", "Gold"], rows),
+  );
+  fill(container, summary, versions);
+  drawVersions(versions, tokens, [
+    { heading: el("h2", {}, "Yours"), work: mine },
+    { heading: el("h2", {}, "Gold"), work: gold },
+  ]);
+}

@@ -1,0 +1,77 @@
+// Where several versions of a pair's work disagree, and taking one version's side.
+
+import {
+  ENDS,
+  SIDES,
+  STARTS,
+  ascending,
+  chunksIn,
+  inReadingOrder,
+  isAligned,
+  meaningOf,
+  overlap,
+  sidesOf,
+  tokensIn,
+  touches,
+} from "./work.js";
+
+const has = (work, link) => work.links.some((each) => meaningOf(each) === meaningOf(link));
+
+export const agreedLinks = (versions) => versions[0].links.filter((link) => versions.every((each) => has(each, link)));
+
+/**
+ * Links that not everyone made, grouped so that no two groups share a word.
+ * Each difference has the `source` and `target` tokens at stake, and `links`: each version's links on them.
+ */
+export function differences(versions) {
+  const disputed = versions.map((work) => work.links.filter((link) => !versions.every((each) => has(each, link))));
+  let regions = [];
+  for (const link of disputed.flat()) {
+    const joined = [link, ...regions.filter((region) => touches(region, link))];
+    const [source, target] = ENDS.map((end) => ascending(joined.flatMap((each) => each[end])));
+    regions = [...regions.filter((region) => !joined.includes(region)), { source, target }];
+  }
+  return inReadingOrder(regions).map((region) => ({
+    ...region,
+    links: disputed.map((links) => inReadingOrder(links.filter((link) => touches(region, link)))),
+  }));
+}
+
+/** The boundaries without which some link would hold only a part of a chunk. */
+function needed(links, side, length) {
+  const edges = links.flatMap((link) => {
+    const end = link[ENDS[side]];
+    return end.flatMap((token) => [token, token + 1].filter((at) => end.includes(at) !== end.includes(at - 1)));
+  });
+  return edges.filter((token) => token < length);
+}
+
+/** What all versions agree on, with the first one's chunks. */
+export function commonGround(versions) {
+  return { ...versions[0], links: agreedLinks(versions) };
+}
+
+/** The links of `work` that have a say in a difference. */
+export function linksAtStake(work, versions, difference) {
+  return work.links.filter((link) => touches(link, difference) && !versions.every((each) => has(each, link)));
+}
+
+/** `work` with one version's links and chunk boundaries where the difference lies. */
+export function take(work, tokens, versions, difference, number) {
+  const version = versions[number];
+  const taken = difference.links[number];
+  const replaced = linksAtStake(work, versions, difference);
+  const clashes = (link) =>
+    taken.some(
+      (each) => sidesOf(each) === sidesOf(link) || (isAligned(each) !== isAligned(link) && touches(each, link)),
+    );
+  const links = [...work.links.filter((link) => !replaced.includes(link) && !clashes(link)), ...taken];
+  const result = { ...work, links };
+  for (const side of SIDES) {
+    const spans = chunksIn(version, difference, side).map((chunk) => tokensIn(version, tokens, chunk));
+    const outside = work[STARTS[side]].filter((start) => !overlap([start], spans.flat()));
+    const edges = spans.flatMap((span) => [span[0], span.at(-1) + 1]).filter((token) => token < tokens[side].length);
+    result[STARTS[side]] = ascending([...outside, ...edges, ...needed(links, side, tokens[side].length)]);
+  }
+  return result;
+}

@@ -1,0 +1,29 @@
+// The task's types, and the scores that new work may give each.
+
+// `usual` is how often each score goes with the type in the SemEval-2016 train sets, from score 1 up,
+// and `share` is how often the type occurs among links that are not EQUI.
+export const TYPES = {
+  EQUI: { meaning: "same meaning", scores: [5], usual: [1], share: 0.2 },
+  OPPO: { meaning: "opposites", scores: [1, 2, 3, 4], usual: [0.01, 0.03, 0.1, 0.86], share: 0.02 },
+  SPE1: { meaning: "1 is more specific", scores: [1, 2, 3, 4], usual: [0.01, 0.04, 0.25, 0.7], share: 0.22 },
+  SPE2: { meaning: "2 is more specific", scores: [1, 2, 3, 4], usual: [0.01, 0.04, 0.25, 0.7], share: 0.22 },
+  SIMI: { meaning: "same kind", scores: [1, 2, 3, 4], usual: [0.04, 0.33, 0.45, 0.18], share: 0.36 },
+  REL: { meaning: "related", scores: [1, 2, 3, 4], usual: [0.05, 0.28, 0.42, 0.25], share: 0.18 },
+};
+
+export const MODIFIERS = { FACT: "differ in factuality", POL: "differ in polarity" };
+
+export const allows = (type, score) => TYPES[type]?.scores.includes(score) ?? false;
+
+export function usualScore(type) {
+  const { scores, usual } = TYPES[type];
+  return scores[usual.indexOf(Math.max(...usual))];
+}
+
+export function nearestScore(type, score) {
+  const { scores } = TYPES[type];
+  return Math.min(Math.max(Math.round(score ?? 0), scores[0]), scores.at(-1));
+}
+
+/** A link's label as people read it, such as "SPE1 4 FACT". */
+export const labelOf = (link) => [link.type, link.score, ...link.modifiers].filter((part) => part !== null).join(" ");

@@ -1,0 +1,62 @@
+// Requests to the API, only ever as the person who opened the page.
+
+const TIMEOUT_MS = 20_000;
+
+/** `kind` is "offline", "signed-out" (both pass with time), "conflict" or "refused". */
+export class Failure extends Error {
+  constructor(kind, message) {
+    super(message);
+    this.kind = kind;
+    this.passing = kind === "offline" || kind === "signed-out";
+  }
+}
+
+const offline = () => new Failure("offline", "The server cannot be reached.");
+const signedOut = () => new Failure("signed-out", "Your sign-in has ended.");
+
+const reasonsIn = (body) => (typeof body === "string" ? [body] : Object.values(body ?? {}).flatMap(reasonsIn));
+
+export class Api {
+  constructor({ user, csrf }) {
+    this.user = user;
+    this.csrf = csrf;
+  }
+
+  get = (path) => this.#request("GET", path);
+  post = (path, body = {}) => this.#request("POST", path, body);
+  put = (path, body) => this.#request("PUT", path, body);
+
+  async #request(method, path, body) {
+    let answer = await this.#fetch(method, path, body);
+    if ([403, 404].includes(answer.status) && (await this.#renewToken()))
+      answer = await this.#fetch(method, path, body);
+    if (answer.status < 300) return answer.body;
+    throw new Failure(answer.status === 409 ? "conflict" : "refused", reasonsIn(answer.body).join(" "));
+  }
+
+  // Every sign-in changes the CSRF token, so the page's own token fails under anyone else's session.
+  // It is renewed only once the server has said that the session is this person's again.
+  async #renewToken() {
+    const token = /(?:^|; )csrftoken=([^;]*)/.exec(document.cookie)?.[1];
+    const me = await this.#fetch("GET", "me/");
+    if (me.body.id !== this.user) throw signedOut();
+    const renewed = token !== this.csrf;
+    this.csrf = token;
+    return renewed;
+  }
+
+  async #fetch(method, path, body) {
+    const headers = { "Content-Type": "application/json", "X-CSRFToken": this.csrf };
+    let answer;
+    try {
+      const signal = AbortSignal.timeout(TIMEOUT_MS);
+      const response = await fetch(`/api/${path}`, { method, headers, signal, body: JSON.stringify(body) });
+      answer = { status: response.status, body: response.status === 204 ? null : await response.json() };
+    } catch {
+      throw offline();
+    }
+    if (answer.status === 401) throw signedOut();
+    if (answer.status >= 500 || answer.status === 429) throw offline();
+    return answer;
+  }
+}

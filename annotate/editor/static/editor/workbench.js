@@ -1,0 +1,135 @@
+// The editor on a page: it holds the state, turns keys and clicks into actions, and draws the result.
+
+import { describe, drawBoard } from "./draw/board.js";
+import { byId, fill, kbd } from "./draw/dom.js";
+import { drawHelp, drawMenu } from "./draw/help.js";
+import { drawInspector, guidance } from "./draw/inspector.js";
+import { drawMatrix } from "./draw/matrix.js";
+import { act, change, isEdit, parse } from "./state/editing.js";
+import { COMMANDS, actionFor, keyName } from "./state/keys.js";
+
+const VIEW = "ligature.view";
+const REPEATABLE = /^(move|undo|redo)/;
+
+export class Workbench {
+  /** The state of the pair being edited, or null while there is none. */
+  state = null;
+
+  /**
+   * `page.commands` holds the page's own actions by name. `page.edited(work)` hears of each change,
+   * `page.drawn()` of each drawing, and `page.actionFor(key)` may give a key another meaning.
+   */
+  constructor(page) {
+    this.page = page;
+    this.commands = {
+      help: () => byId("help").showModal(),
+      guidelines: () => byId("guidelines").showModal(),
+      matrix: () => this.#switchView(),
+      ...page.commands,
+    };
+    this.offered = (action) => isEdit(action) || parse(action)[0] in this.commands;
+    fill(byId("key-list"), drawHelp(this.offered));
+    fill(byId("menu"), drawMenu(this.offered));
+    for (const control of document.querySelectorAll("[data-key]")) {
+      const { keys, does } = COMMANDS[control.dataset.do];
+      control.title = `${does} (${keys[0]})`;
+      if (control.dataset.key === "shown") control.append(kbd(keys[0]));
+    }
+    document.addEventListener("keydown", (event) => this.#press(event));
+    document.addEventListener("click", (event) => this.#click(event));
+    addEventListener("resize", () => this.draw());
+  }
+
+  show(state) {
+    this.state = state;
+    this.draw();
+  }
+
+  /** Replace the work, as a step that can be undone. */
+  replace(work, more = {}) {
+    const { focus, ...rest } = more;
+    this.#become({ ...change(this.state, { work, focus }), hint: "", ...rest });
+  }
+
+  say(hint) {
+    if (this.state) this.show({ ...this.state, hint });
+  }
+
+  run(action) {
+    if (isEdit(action)) return this.state && this.#become(act(this.state, action));
+    const [name, ...given] = parse(action);
+    if (this.state?.menu) this.show(act(this.state, "close"));
+    return this.commands[name]?.(...given);
+  }
+
+  draw() {
+    const { state } = this;
+    const held = document.activeElement;
+    byId("workbench").hidden = !state;
+    if (state) {
+      const matrix = localStorage.getItem(VIEW) === "matrix";
+      fill(byId("inspector"), drawInspector(state, !this.page.actionFor));
+      (matrix ? drawMatrix : drawBoard)(byId("board"), { ...state, region: this.page.region?.() });
+      byId("menu").hidden = !state.menu;
+      byId("guidance").textContent = guidance(state);
+      byId("guidance").classList.toggle("refused", Boolean(state.hint));
+      byId("spoken").textContent = state.focus ? describe(state.tokens, state.focus) : "";
+      const control = (action) => byId("toolbar").querySelector(`[data-do="${action}"]`);
+      control("undo").disabled = state.past.length === 0;
+      control("redo").disabled = state.future.length === 0;
+      control("matrix").setAttribute("aria-pressed", matrix);
+      control("mode chunks").setAttribute("aria-pressed", state.mode === "chunks");
+      byId("board").querySelector(".cursor, .anchor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    }
+    this.page.drawn?.();
+    if (!held.isConnected) document.querySelector(`button[data-do="${held.dataset.do}"]`)?.focus();
+  }
+
+  #become(state) {
+    const edited = state.work !== this.state.work;
+    this.state = state;
+    if (edited) this.page.edited(state.work);
+    this.draw();
+  }
+
+  #switchView() {
+    localStorage.setItem(VIEW, localStorage.getItem(VIEW) === "matrix" ? "links" : "matrix");
+    this.draw();
+  }
+
+  #press(event) {
+    if (
+      ["Shift", "Control", "Alt", "AltGraph", "Meta"].includes(event.key) ||
+      event.target.closest("input, textarea, select")
+    )
+      return;
+    const key = keyName(event);
+    const dialog = document.querySelector("dialog[open]");
+    if (dialog) {
+      if (!event.repeat && COMMANDS[dialog.id]?.keys.includes(key)) dialog.close();
+      return;
+    }
+    const activates = ["Enter", "Space"].includes(key) && event.target.closest("button, a, summary");
+    if (activates) return event.repeat && event.preventDefault();
+    const action = this.#actionFor(key);
+    if (!action || !this.offered(action)) return;
+    event.preventDefault();
+    if (!event.repeat || REPEATABLE.test(action)) this.run(action);
+  }
+
+  #actionFor(key) {
+    const { state } = this;
+    if (!state) return Object.keys(COMMANDS).find((action) => !isEdit(action) && COMMANDS[action].keys.includes(key));
+    const own = !state.menu && !state.cursor && state.mode !== "chunks" && this.page.actionFor?.(key);
+    return own || actionFor(state, key, !byId("board").classList.contains("rows"));
+  }
+
+  #click(event) {
+    // A clicked button that kept the focus would take the next Enter for itself.
+    if (event.detail > 0) event.target.closest("button, summary")?.blur();
+    const action = event.target.closest("[data-do]")?.dataset.do;
+    if (!action || (action === "menu" && this.state?.menu)) return this.state?.menu && this.run("close");
+    if (event.detail > 1 && ["submit", "skip", "remove"].includes(action)) return;
+    this.run(event.shiftKey ? action.replace(/^pick/, "group") : action);
+  }
+}
