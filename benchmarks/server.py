@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -27,11 +28,18 @@ def wait_for(condition: Callable[[], T | None], what: str, seconds: float = 180)
     return value
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
 class Client(requests.Session):
     """Requests by path, as one person."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, token: str = "") -> None:
         super().__init__()
+        if token:
+            self.headers["Authorization"] = f"Token {token}"
         self.url = url
         self.trust_env = False
 
@@ -47,6 +55,11 @@ class Client(requests.Session):
                 f"{method} {path}: {response.status_code} {response.text[:500]}", response=response
             )
         return response.json() if response.content else None
+
+    def fetch(self, path: str) -> bytes:
+        response = self.send_to("GET", path)
+        response.raise_for_status()
+        return response.content
 
     def sign_in(self, username: str, password: str) -> Self:
         self.send_to("GET", "/sign-in/")
@@ -92,6 +105,10 @@ class Server:
             raise
         return self
 
+    @property
+    def processes(self) -> list[subprocess.Popen[bytes]]:
+        return [self.process]
+
     def stop(self) -> None:
         self.process.terminate()
         self.process.wait(60)
@@ -109,6 +126,10 @@ class Server:
         if check and done.returncode:
             raise RuntimeError(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
         return done
+
+    def python(self, code: str) -> str:
+        """What `code` prints when it runs with this home's database."""
+        return self.run("shell", "--verbosity=0", "--command", code).stdout.strip()
 
     def client(self) -> Client:
         """Signed in as the administrator."""

@@ -1,0 +1,158 @@
+"""Times every page and route of a simulated project, and counts its queries. Set Django up before importing this."""
+
+import json
+import re
+import time
+from collections.abc import Iterator
+from statistics import median
+from typing import Any
+
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection, reset_queries, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver, get_resolver
+
+from annotate.accounts.services import issue_token, reset_path
+from annotate.exchange.uploads import create_upload
+from annotate.graph.models import ProjectEdge
+from annotate.jobs.models import Job
+from annotate.learning.models import Doubt, Finding, Promotion, Retraining, Version
+from annotate.projects.models import Membership, Project, Role, State
+from annotate.projects.people import invite
+from annotate.review.models import Annotation, Gold
+from annotate.review.queue import next_annotation
+from benchmarks.seeding import ANNOTATORS, seed_project
+
+RUNS = 5
+#: Downloads of a whole project, which take time in proportion and are measured apart.
+_EXPORTS = ("projects/<int:project_id>/export/download/", "api/projects/<int:project_id>/export/")
+_FILTERS = (
+    "q=heron",
+    "q=nowhere",
+    "state=disputed",
+    f"person={ANNOTATORS[0]}",
+    "type=OPPO",
+    "type=POL",
+    "flagged=true",
+)
+_QUERIES = {
+    "/pairs/": (*_FILTERS, "confusion=SIMI-REL", "page=last"),
+    "/export/": _FILTERS[::3],
+    "/<int:project_id>/knowledge/": ("term=heron",),
+}
+
+
+def report(pairs: int) -> None:
+    project = seed_project(pairs=pairs)
+    user = User.objects.get(username=ANNOTATORS[0])
+    User.objects.filter(pk=user.pk).update(is_staff=True, is_superuser=True)
+    Membership.objects.filter(user=user).update(role=Role.MANAGER)
+    scene = _Scene(project, user)
+    measured = {}
+    for route in _routes(get_resolver()):
+        if route in _EXPORTS or not (path := scene.path(route)):
+            continue
+        label = "/" + re.sub(r"<[^>]+>", "N", route)
+        queries = next((queries for end, queries in _QUERIES.items() if route.endswith(end)), ())
+        requests = [("GET", ""), *(("GET", f"?{query}") for query in queries)]
+        if not route.startswith("admin/"):
+            requests += [(method, "") for method in ("POST", "PUT", "PATCH", "DELETE")[: 4 if "api/" in route else 1]]
+        for method, query in requests:
+            if result := scene.measure(method, path + query):
+                measured[f"{method} {label}{query}"] = result
+    print(json.dumps(measured))
+
+
+def _routes(resolver: URLResolver) -> Iterator[str]:
+    for each in resolver.url_patterns:
+        inner = _routes(each) if isinstance(each, URLResolver) else [""]
+        yield from (f"{each.pattern}{rest}" for rest in inner)
+
+
+class _Scene:
+    """One of each thing that a path can name, and someone who may use them all."""
+
+    def __init__(self, project: Project, user: User) -> None:
+        self.user = user
+        annotation = next_annotation(project=project, user=user)
+        assert isinstance(annotation, Annotation)
+        invitation, invitation_path = invite(project=project, invited_by=user, role=Role.ANNOTATOR, practice_pairs=0)
+        job = Job.objects.create(project=project, user=user, title="Retrain", queue="training")
+        retraining = Retraining.objects.create(project=project, job=job)
+        archive = default_storage.save("version.zip", ContentFile(b""))
+        version = Version.objects.create(project=project, number=1, method="default", archive=archive, size=0)
+        Promotion.objects.create(version=version)
+        doubted = Gold.objects.values_list("pk", flat=True)[: project.size // 20]
+        findings = Finding.objects.bulk_create(
+            Finding(project=project, gold_id=gold, kind=Doubt.MODEL, strength=gold % 97 / 97) for gold in doubted
+        )
+        self.pair = project.pairs.filter(state=State.DISPUTED).latest("position")
+        things = {
+            "project": project,
+            "pair": self.pair,
+            "annotation": annotation,
+            "job": job,
+            "user": User.objects.get(username=ANNOTATORS[1]),
+            "invitation": invitation,
+            "token": issue_token(user=user, name="benchmark")[0],
+            "upload": create_upload(project=project, files=[_table()]),
+            "edge": ProjectEdge.objects.create(project=project, start="heron", relation="IsA", end="bird"),
+            "retraining": retraining,
+            "version": version,
+            "finding": findings[0],
+        }
+        self.ids = {f"<int:{name}_id>": str(thing.pk) for name, thing in things.items()}
+        self.whole = {"join": invitation_path, "reset": reset_path(User.objects.get(username=ANNOTATORS[1]))}
+
+    def path(self, route: str) -> str | None:
+        if listed := re.fullmatch(r"admin/(\w+)/(\w+)/<path:object_id>/change/", route):
+            first = apps.get_model(listed[1], listed[2])._default_manager.first()
+            return f"/admin/{listed[1]}/{listed[2]}/{first.pk}/change/" if first else None
+        if route.startswith("admin/"):
+            return f"/{route}" if re.fullmatch(r"admin/(\w+/\w+/)?", route) else None
+        return self.whole.get(route.partition("/")[0]) or "/" + re.sub(
+            r"<[^>]+>", lambda name: self.ids[name[0]], route
+        )
+
+    def measure(self, method: str, path: str) -> dict[str, int] | None:
+        """Each request is rolled back, so that all of them meet the same project."""
+        times = []
+        for _ in range(1 + RUNS):
+            with transaction.atomic():
+                client = Client(raise_request_exception=False, SERVER_NAME="localhost")
+                client.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
+                options = {} if method == "GET" else self._body(client, path)
+                reset_queries()
+                with CaptureQueriesContext(connection) as queries:
+                    began = time.perf_counter()
+                    response = getattr(client, method.lower())(path, **options)
+                    times.append(time.perf_counter() - began)
+                transaction.set_rollback(True)
+            if response.status_code == 405:
+                return None
+        return {"status": response.status_code, "queries": len(queries), "ms": round(1000 * median(times[1:]))}
+
+    def _body(self, client: Client, path: str) -> dict[str, Any]:
+        """One body for every route, from which each takes the fields that it knows."""
+        end = path.split("/")[-2]
+        body: dict[str, Any] = {"name": "Renamed", "role": "annotator", "text": "A comment", "flagged": True}
+        body |= {"excluded": True, "start": "dawn", "relation": "Synonym", "end": "daybreak"}
+        if end in ("uploads", "import", "table") and "/uploads/" not in path[: -len(end) - 1]:
+            return {"data": {"files": _table(), "file": SimpleUploadedFile("edges.csv", b"dawn,Synonym,daybreak\n")}}
+        if not path.startswith("/api/"):
+            return {"data": body}
+        sentences = {"text1": "A dog", "text2": "A puppy"}
+        body |= {"chunks1": [0], "chunks2": [0], "links": [], "base": 0, "submit": True, "next": {}}
+        body |= {**sentences, "pairs": [sentences]}
+        if end == "gold":
+            body["base"] = client.get(f"/api/pairs/{self.pair.pk}/").json()["version"]
+        return {"data": body, "content_type": "application/json"}
+
+
+def _table() -> SimpleUploadedFile:
+    return SimpleUploadedFile("pairs.csv", b"sentence1,sentence2\nA dog barks,A puppy yelps\n")
