@@ -51,7 +51,7 @@ class Project(models.Model):
         max_length=10,
         choices=[(method, method) for method in METHODS],
         default="default",
-        help_text="The model that suggests links. “default” suggests best; the others are the two papers' systems.",
+        help_text="The model that suggests links. “default” is the most accurate. “pointer” and “imatch” are published systems, for comparison.",
     )
     blind_percent = models.PositiveSmallIntegerField(
         "blind pairs (%)",
@@ -60,7 +60,10 @@ class Project(models.Model):
         help_text="Served without suggestions, to measure how far suggestions sway people.",
     )
     overlap_percent = models.PositiveSmallIntegerField(
-        "overlap (%)", default=0, validators=_between(0, 100), help_text="Pairs that go to several people."
+        "overlap (%)",
+        default=0,
+        validators=_between(0, 100),
+        help_text="Pairs that go to several people. Agreement is measured on these alone.",
     )
     overlap_people = models.PositiveSmallIntegerField(
         "people on an overlap pair", default=2, validators=_between(2, 10)
@@ -73,7 +76,9 @@ class Project(models.Model):
         help_text="How long an unfinished pair waits for its annotator after their last edit.",
     )
     guidelines = models.TextField(
-        blank=True, max_length=50_000, help_text="Shown in the editor. Leave empty for the standard text."
+        blank=True,
+        max_length=50_000,
+        help_text="Shown in the editor in place of the standard text, which is used while this is empty.",
     )
     #: How many pairs are published. An import stages its pairs at later positions and then raises this.
     size = models.PositiveIntegerField(default=0, editable=False)
@@ -135,7 +140,9 @@ class Invitation(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
     role = models.CharField(max_length=12, choices=Role, default=Role.ANNOTATOR)
     practice_pairs = models.PositiveSmallIntegerField(
-        default=0, validators=_between(0, 100), help_text="Gold pairs to practise on first, with feedback."
+        default=0,
+        validators=_between(0, 100),
+        help_text="Gold pairs to practise on, with feedback. They come first once the project has gold.",
     )
     digest = models.CharField(max_length=64, unique=True, editable=False)
     invited_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")

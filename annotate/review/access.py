@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest
 
 from annotate.projects.access import project_for, signed_in
 from annotate.projects.models import Pair, Project, Role, State
-from annotate.review.models import Annotation, Kind
+from annotate.review.models import Annotation, Kind, Status
 
 
 def own_annotation(request: HttpRequest, annotation_id: int) -> Annotation:
@@ -41,7 +41,7 @@ def inspectable_pairs(request: HttpRequest, project: Project) -> QuerySet[Pair]:
 
 
 def unfinished_work(request: HttpRequest, project: Project) -> QuerySet[Annotation]:
-    return project.annotations.filter(user=signed_in(request), status="draft", kind=Kind.PLANNED)
+    return project.annotations.filter(user=signed_in(request), status=Status.DRAFT).exclude(kind=Kind.EXTRA)
 
 
 def inspected_annotation(request: HttpRequest, annotation_id: int, role: Role) -> Annotation:

@@ -15,16 +15,12 @@ def new_lease(project: Project) -> datetime:
     return timezone.now() + timedelta(minutes=project.lease_minutes)
 
 
-def expire(project: Project) -> None:
-    _lapse(project.annotations.filter(status=Status.DRAFT, lease_until__lt=timezone.now()))
-
-
 def release(*, project: Project, user: User) -> None:
     """Free the pairs that someone who leaves has not finished. Their drafts are kept."""
-    _lapse(project.annotations.filter(status=Status.DRAFT, user=user, kind=Kind.PLANNED))
+    lapse(project.annotations.filter(status=Status.DRAFT, user=user, kind=Kind.PLANNED))
 
 
-def _lapse(drafts: QuerySet[Annotation]) -> None:
+def lapse(drafts: QuerySet[Annotation]) -> None:
     for annotation in drafts.select_related("pair"):
         with locked(annotation.pair):
             # Filtered again under the lock: a save may have renewed or submitted it meanwhile.

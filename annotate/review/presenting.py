@@ -29,7 +29,7 @@ def task(annotation: Annotation) -> Json:
         "pair": _pair(pair),
         **(_alignment(start) if start else _blank(pair)),
         "suggestion": suggestion(annotation.suggestion),
-        "gold": gold and _alignment(gold),
+        "gold": gold and {"origin": gold.origin, **_alignment(gold)},
         "practice": _practice(annotation) if practice else None,
         "comments": [comment(each) for each in annotation.comments.select_related("author")],
     }

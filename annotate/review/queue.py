@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db import transaction
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.utils import timezone
 
 from annotate.projects.models import Pair, Project, State
 from annotate.review import leases
@@ -31,13 +33,18 @@ def next_annotation(
     `besides` names annotations that the caller already has. A pair that is still waiting for its
     suggestion is given only if `unsuggested` asks for it.
     """
-    leases.expire(project)
-    mine = project.annotations.filter(user=user)
-    drafts = mine.filter(status=Status.DRAFT).exclude(kind=Kind.EXTRA).exclude(pair__state__in=WITHDRAWN)
-    resumed = min((pk for pk in drafts.values_list("pk", flat=True) if pk not in besides), default=None)
+    drafts = project.annotations.filter(status=Status.DRAFT)
+    mine, expired = Q(user=user) & ~Q(kind=Kind.EXTRA), Q(lease_until__lt=timezone.now())
+    pending = drafts.filter(mine | expired).order_by("pk").values_list("pk", "user", "pair__state")
+    resumed = None
+    for pk, holder, state in pending:
+        if holder != user.pk:
+            leases.lapse(drafts.filter(expired, pk=pk))
+        elif resumed is None and pk not in besides and state not in WITHDRAWN:
+            renewed = Case(When(lease_until__isnull=False, then=Value(leases.new_lease(project))))
+            resumed = pk if drafts.filter(pk=pk).update(lease_until=renewed) else None
     if resumed is not None:
-        mine.filter(pk=resumed, lease_until__isnull=False).update(lease_until=leases.new_lease(project))
-        return mine.select_related("pair", "latest", "suggestion").get(pk=resumed)
+        return Annotation.objects.select_related("pair", "latest", "suggestion").get(pk=resumed)
     if practice := _start_practice(project, user):
         return practice
 
@@ -47,9 +54,9 @@ def next_annotation(
     for candidates in (ready, waiting.order_by("position")) if unsuggested else (ready,):
         # A claim fails only when someone else's succeeded, so this ends.
         while pair := candidates.first():
-            if annotation := _claim(project, pair, user):
+            if annotation := (_join if pair.planned else _open)(project, pair, user):
                 return annotation
-    held = project.annotations.filter(status=Status.DRAFT, kind=Kind.PLANNED, pair__state=State.OPEN).exclude(user=user)
+    held = drafts.filter(kind=Kind.PLANNED, pair__state=State.OPEN).exclude(user=user)
     return Empty("suggesting" if waiting.exists() else "finished", held.values("pair").distinct().count())
 
 
@@ -59,26 +66,38 @@ def _untouched_by(user: User, pairs: QuerySet[Pair]) -> QuerySet[Pair]:
     return pairs.exclude(Exists(work))
 
 
-def _claim(project: Project, pair: Pair, user: User) -> Annotation | None:
+def _open(project: Project, pair: Pair, user: User) -> Annotation | None:
+    """Claim a pair that no one has had, and decide how it will be annotated."""
+    pair.planned = project.overlap_people if _chance(project.overlap_percent) else 1
+    pair.blind = _chance(project.blind_percent)
+    with transaction.atomic():
+        unopened = Pair.objects.filter(pk=pair.pk, planned=0, vacant=True)
+        if not unopened.update(planned=pair.planned, blind=pair.blind, vacant=pair.planned > 1):
+            return None
+        return _assign(project, pair, user)
+
+
+def _join(project: Project, pair: Pair, user: User) -> Annotation | None:
+    """Claim a free place on a pair that someone has had before."""
     with locked(pair):
         if not pair.vacant:
             return None
-        if not pair.planned:
-            pair.planned = project.overlap_people if _chance(project.overlap_percent) else 1
-            pair.blind = _chance(project.blind_percent)
-            annotation = None
-        else:
-            annotation = pair.annotations.filter(user=user).first()
+        annotation = pair.annotations.filter(user=user).first()
         if annotation is None:
-            suggestion = None if pair.blind else newest_suggestion(pair)
-            annotation = Annotation(project=project, pair=pair, user=user, suggestion=suggestion)
-        elif annotation.status != Status.LAPSED:
+            annotation = _assign(project, pair, user)
+        elif annotation.status == Status.LAPSED:
+            annotation.status, annotation.lease_until = Status.DRAFT, leases.new_lease(project)
+            annotation.save(update_fields=["status", "lease_until"])
+        else:
             return None  # The same person's other tab was quicker.
-        annotation.status, annotation.kind = Status.DRAFT, Kind.PLANNED
-        annotation.lease_until = leases.new_lease(project)
-        annotation.save()
         settle(pair)
     return annotation
+
+
+def _assign(project: Project, pair: Pair, user: User) -> Annotation:
+    suggestion = None if pair.blind else newest_suggestion(pair)
+    lease = leases.new_lease(project)
+    return Annotation.objects.create(project=project, pair=pair, user=user, suggestion=suggestion, lease_until=lease)
 
 
 def _chance(percent: int) -> bool:
@@ -93,6 +112,5 @@ def _start_practice(project: Project, user: User) -> Annotation | None:
     pair = unseen.order_by("position").first()
     if pair is None:
         return None
-    return Annotation.objects.get_or_create(pair=pair, user=user, defaults={"project": project, "kind": Kind.PRACTICE})[
-        0
-    ]
+    annotation, _ = project.annotations.get_or_create(pair=pair, user=user, defaults={"kind": Kind.PRACTICE})
+    return annotation

@@ -60,6 +60,10 @@ class PracticeSerializer(s.Serializer[Any]):
     round_score = s.FloatField(allow_null=True)
 
 
+class SettledSerializer(AlignmentSerializer):
+    origin = s.CharField(help_text="sole, agreed, adjudicated or imported")
+
+
 class TaskSerializer(AlignmentSerializer):
     """Your annotation of a pair. Until you save, its chunks and links are the suggestion's."""
 
@@ -72,7 +76,7 @@ class TaskSerializer(AlignmentSerializer):
     blind = s.BooleanField()
     pair = PairSerializer()
     suggestion = SuggestionSerializer(allow_null=True)
-    gold = AlignmentSerializer(allow_null=True, help_text="Once you have submitted and the pair is settled.")
+    gold = SettledSerializer(allow_null=True, help_text="Once you have submitted and the pair is settled.")
     practice = PracticeSerializer(allow_null=True)
     comments = CommentSerializer(many=True)
 
@@ -101,8 +105,7 @@ class RevisionSerializer(AlignmentSerializer):
     created = s.DateTimeField()
 
 
-class GoldSerializer(AlignmentSerializer):
-    origin = s.CharField(help_text="sole, agreed, adjudicated or imported")
+class GoldSerializer(SettledSerializer):
     adjudicator = s.CharField(allow_null=True)
 
 

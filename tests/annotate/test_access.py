@@ -21,8 +21,9 @@ SIGNED_IN = MEMBERS | {"outsider"}
 ANYONE = SIGNED_IN | {"stranger"}
 
 TABLE = [
-    (ANYONE, "sign-in sign-out reset-password join health"),
-    (SIGNED_IN, "projects account change-password schema api-docs api:me api:tokens api:knowledge api:projects.get"),
+    (ANYONE, "sign-in reset-password join health"),
+    (SIGNED_IN, "sign-out projects account change-password schema api-docs"),
+    (SIGNED_IN, "api:me api:tokens api:knowledge api:projects.get"),
     (OWNER, "revoke-token api:token api:annotation api:skip api:resuggest api:revisions.post"),
     (OWNER | ADJUDICATORS, "api:revisions.get api:flag api:comments"),
     (MEMBERS, "project editor my-work knowledge api:project.get api:next api:history api:look-up api:edges.get"),
