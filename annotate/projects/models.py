@@ -51,7 +51,7 @@ class Project(models.Model):
         max_length=10,
         choices=[(method, method) for method in METHODS],
         default="default",
-        help_text="The model that suggests links. “default” is the most accurate. “pointer” and “imatch” are published systems, for comparison.",
+        help_text="The model that suggests links. “default” is the most accurate. The others are published systems.",
     )
     blind_percent = models.PositiveSmallIntegerField(
         "blind pairs (%)",

@@ -7,7 +7,7 @@ from typing import Literal
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from annotate.projects.models import Pair, Project, State
@@ -48,7 +48,7 @@ def next_annotation(
     if practice := _start_practice(project, user):
         return practice
 
-    vacant = _untouched_by(user, project.pairs.filter(vacant=True))
+    vacant = _untouched_by(user, _vacant(project))
     ready = vacant.exclude(suggested_by="").order_by(project.queue_field)
     waiting = vacant.filter(suggested_by="")
     for candidates in (ready, waiting.order_by("position")) if unsuggested else (ready,):
@@ -58,6 +58,12 @@ def next_annotation(
                 return annotation
     held = drafts.filter(kind=Kind.PLANNED, pair__state=State.OPEN).exclude(user=user)
     return Empty("suggesting" if waiting.exists() else "finished", held.values("pair").distinct().count())
+
+
+def _vacant(project: Project) -> QuerySet[Pair]:
+    # Given a plain bound on `position`, SQLite walks that index and sorts every pair, whatever the queue's order.
+    published = Pair.objects.alias(place=F("position") + 0).filter(place__lte=project.size)
+    return published.filter(project=project, vacant=True)
 
 
 def _untouched_by(user: User, pairs: QuerySet[Pair]) -> QuerySet[Pair]:
