@@ -1,4 +1,4 @@
-"""Ligature against Label Studio over HTTP, each on its default set-up. With --scale: Ligature alone, at 100,000 pairs."""
+"""Ligature against Label Studio over HTTP, each on its default set-up. With --scale: Ligature alone, much larger."""
 
 import argparse
 import tempfile

@@ -41,8 +41,8 @@ _FILTERS = (
     "flagged=true",
 )
 _QUERIES = {
-    "/pairs/": (*_FILTERS, "confusion=SIMI-REL", "page=last"),
-    "/export/": _FILTERS[::3],
+    "/pairs/": ("", *_FILTERS, "confusion=SIMI-REL", "page=last"),
+    "/export/": ("", *_FILTERS[::3]),
     "/<int:project_id>/knowledge/": ("term=heron",),
 }
 
@@ -58,12 +58,15 @@ def report(pairs: int) -> None:
         if route in _EXPORTS or not (path := scene.path(route)):
             continue
         label = "/" + re.sub(r"<[^>]+>", "N", route)
-        queries = next((queries for end, queries in _QUERIES.items() if route.endswith(end)), ())
-        requests = [("GET", ""), *(("GET", f"?{query}") for query in queries)]
+        queries = next((queries for end, queries in _QUERIES.items() if route.endswith(end)), ("",))
+        requests = [("GET", f"?{query}" if query else "") for query in queries]
         if not route.startswith("admin/"):
             requests += [(method, "") for method in ("POST", "PUT", "PATCH", "DELETE")[: 4 if "api/" in route else 1]]
         for method, query in requests:
-            if result := scene.measure(method, path + query):
+            result = scene.measure(method, path + query)
+            # A page that answers a POST with itself did nothing new. Its action is timed through the API.
+            repeated = method == "POST" and "api/" not in route and f"GET {label}" in measured
+            if result and not (repeated and result["status"] == 200):
                 measured[f"{method} {label}{query}"] = result
     print(json.dumps(measured))
 
@@ -91,6 +94,7 @@ class _Scene:
         findings = Finding.objects.bulk_create(
             Finding(project=project, gold_id=gold, kind=Doubt.MODEL, strength=gold % 97 / 97) for gold in doubted
         )
+        self.upload = create_upload(project=project, files=[_table()])
         self.pair = project.pairs.filter(state=State.DISPUTED).latest("position")
         things = {
             "project": project,
@@ -100,13 +104,15 @@ class _Scene:
             "user": User.objects.get(username=ANNOTATORS[1]),
             "invitation": invitation,
             "token": issue_token(user=user, name="benchmark")[0],
-            "upload": create_upload(project=project, files=[_table()]),
+            "upload": self.upload,
             "edge": ProjectEdge.objects.create(project=project, start="heron", relation="IsA", end="bird"),
             "retraining": retraining,
             "version": version,
             "finding": findings[0],
         }
         self.ids = {f"<int:{name}_id>": str(thing.pk) for name, thing in things.items()}
+        resting = Version.objects.create(project=project, number=2, method="default", archive=archive, size=0)
+        self.special = {"promote": resting, "send-back": self.pair.annotations.latest("pk")}
         self.whole = {"join": invitation_path, "reset": reset_path(User.objects.get(username=ANNOTATORS[1]))}
 
     def path(self, route: str) -> str | None:
@@ -115,6 +121,8 @@ class _Scene:
             return f"/admin/{listed[1]}/{listed[2]}/{first.pk}/change/" if first else None
         if route.startswith("admin/"):
             return f"/{route}" if re.fullmatch(r"admin/(\w+/\w+/)?", route) else None
+        if thing := self.special.get(route.rstrip("/").rpartition("/")[2]):
+            return "/" + re.sub(r"<[^>]+>", str(thing.pk), route)
         return self.whole.get(route.partition("/")[0]) or "/" + re.sub(
             r"<[^>]+>", lambda name: self.ids[name[0]], route
         )
@@ -123,6 +131,8 @@ class _Scene:
         """Each request is rolled back, so that all of them meet the same project."""
         times = []
         for _ in range(1 + RUNS):
+            if not default_storage.exists(name := self.upload.stored_names[0]):  # No rollback brings a file back.
+                default_storage.save(name, _table())
             with transaction.atomic():
                 client = Client(raise_request_exception=False, SERVER_NAME="localhost")
                 client.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
@@ -141,7 +151,7 @@ class _Scene:
         """One body for every route, from which each takes the fields that it knows."""
         end = path.split("/")[-2]
         body: dict[str, Any] = {"name": "Renamed", "role": "annotator", "text": "A comment", "flagged": True}
-        body |= {"excluded": True, "start": "dawn", "relation": "Synonym", "end": "daybreak"}
+        body |= {"excluded": True, "practice_pairs": 0, "start": "dawn", "relation": "Synonym", "end": "daybreak"}
         if end in ("uploads", "import", "table") and "/uploads/" not in path[: -len(end) - 1]:
             return {"data": {"files": _table(), "file": SimpleUploadedFile("edges.csv", b"dawn,Synonym,daybreak\n")}}
         if not path.startswith("/api/"):

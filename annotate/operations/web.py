@@ -1,5 +1,6 @@
 """The web server."""
 
+import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -38,4 +39,5 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         # Loaded before the fork, the views are shared, and no first request waits for them. Connections must not be.
         get_resolver().reverse_dict  # noqa: B018
         connections.close_all()
+        gc.freeze()  # Collections then pass over all that was loaded, and leave its pages shared.
         return application

@@ -1,0 +1,82 @@
+import ast
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tomllib
+from importlib.metadata import packages_distributions, version
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from benchmarks.server import CHECKOUT, Server
+from tests.stack.main_job import do_main_job
+
+PACKAGES = ("aligner", "annotate", "ists", "knowledge", "ligature")
+
+
+def run(*command, cwd=None):
+    return subprocess.check_output(command, cwd=cwd, text=True)
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as one commit, so that what is tested is what is there now."""
+    folder = tmp_path_factory.mktemp("repository")
+    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=CHECKOUT).splitlines():
+        if (CHECKOUT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(CHECKOUT / name, folder / name)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    for arguments in (["init", "--quiet"], ["add", "."], ["commit", "--quiet", "--message=Test"]):
+        run(*git, *arguments, cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_package_runs_the_main_job(source, repository, tmp_path):
+    environment = tmp_path / "environment"
+    run(sys.executable, "-m", "venv", "--without-pip", environment)
+    # The dependencies are borrowed, not fetched again. A .pth file there is not read, so the checkout stays hidden.
+    (site,) = environment.glob("lib/*/site-packages")
+    (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    python = environment / "bin" / "python"
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository, cwd=tmp_path)
+    target = next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+file://{repository}"
+    options = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed"]
+    run(python, "-m", "pip", "install", *options, target, cwd=tmp_path)
+
+    expected = run("git", "ls-files", *PACKAGES, cwd=repository).splitlines()
+    assert [name for name in expected if not (site / name).is_file()] == []
+    assert str(CHECKOUT) not in run(python, "-c", "import sys; print(*sys.path, sep='\\n')", cwd=tmp_path).splitlines()
+    with Server(tmp_path / "elsewhere", program=[str(environment / "bin" / "ligature")]) as server:
+        assert "ligature changepassword admin" in server.log.read_text()
+        client = server.client()
+        project = do_main_job(client, "Installed")
+        page = client.send_to("GET", project.removeprefix("/api")).text
+        assets = re.findall(r'"(/static/[^"]+)"', page)
+        assert {client.send_to("GET", asset).status_code for asset in assets} == {200}
+
+
+def test_every_import_is_a_declared_and_pinned_dependency():
+    declared = [
+        Requirement(line)
+        for line in tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
+    ]
+    imported = set()
+    for path in (path for package in PACKAGES for path in (CHECKOUT / package).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [node.module] if isinstance(node, ast.ImportFrom) else [alias.name for alias in node.names]
+                imported |= {name.partition(".")[0] for name in names}
+    owners, names = packages_distributions(), {canonicalize_name(each.name) for each in declared}
+    outside = imported - sys.stdlib_module_names - {*PACKAGES, "_typeshed"}
+    assert [module for module in outside if names.isdisjoint(map(canonicalize_name, owners[module]))] == []
+    pins = (CHECKOUT / "requirements.txt").read_text()
+    assert "://" not in pins
+    for requirement in declared:
+        assert version(requirement.name) in requirement.specifier
+        assert f"\n{canonicalize_name(requirement.name)}=={version(requirement.name)}" in pins
