@@ -92,6 +92,7 @@ def line_chart(
         "x_label": x_label,
         "left": left,
         "bottom": bottom,
+        "legend": len(lines) > 1,
     }
     return _render("quality/line_chart.html", title, series, width, height, context)
 
@@ -106,10 +107,12 @@ def bar_chart(
     shown = [label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…" for label in labels]
     left = 12 + _CHARACTER * max(map(len, shown))
     length = _Scale(0, max(*values, 1e-9), 0, width - left - 16 - _CHARACTER * len(value_format(max(values))))
-    top, pitch = (30 if len(bars) > 1 else 4), 16 * len(bars) + 10
-    series = _series([each.name for each in bars], left)
+    # A series with no value takes no room. The others keep their colours, and the legend still names them.
+    looks = zip(_series([each.name for each in bars], left), bars, strict=True)
+    filled = [(drawn, each) for drawn, each in looks if any(value is not None for value in each.values)]
+    top, pitch = (30 if len(bars) > 1 else 4), 16 * len(filled) + 10
     said = []
-    for number, (drawn, each) in enumerate(zip(series, bars, strict=True)):
+    for number, (drawn, each) in enumerate(filled):
         drawn["bars"] = []
         for row, (label, value) in enumerate(zip(labels, each.values, strict=True)):
             if value is not None:
@@ -117,9 +120,11 @@ def bar_chart(
                 said.append(f"{label}, {each.name}: {value_format(value)}.")
     context = {
         "summary": " ".join(said),
-        "labels": [(top + row * pitch + 8 * len(bars) - 1, label) for row, label in enumerate(shown)],
+        "labels": [(top + row * pitch + 8 * len(filled) - 1, label) for row, label in enumerate(shown)],
         "left": left,
+        "legend": len(bars) > 1,
     }
+    series = [drawn for drawn, _ in filled]
     return _render("quality/bar_chart.html", title, series, width, top + pitch * len(labels) - 6, context)
 
 

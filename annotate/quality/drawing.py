@@ -1,6 +1,6 @@
 """The dashboard's figures as charts and matrix cells."""
 
-from datetime import date, timedelta
+from datetime import timedelta
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -65,7 +65,7 @@ def _progress_chart(progress: Progress) -> SafeString:
     if progress.finish:
         end = (progress.finish - eve).days, progress.submitted + progress.remaining
         lines.append(Line("Forecast", [lines[0].points[-1], end]))
-    last: date = progress.finish or today
+    last = progress.finish or today
     pattern = "j M" if (last - eve).days < 300 else "M Y"
     return line_chart(
         "Annotations submitted so far, by day",

@@ -13,12 +13,9 @@ from annotate.review.models import Kind
 from ists.metric import Figures, figures
 
 _ASSISTED = Q(suggestion__isnull=False)
-_TIMED = Q(seconds__gt=0)  # Work sent through the API may come without a time.
 _SUMS = {
     "pairs": Count("pk"),
     "assisted": Count("suggestion"),
-    "timed": Count("pk", filter=_TIMED),
-    "timed_assisted": Count("suggestion", filter=_TIMED),
     "time": Sum("seconds"),
     "time_assisted": Sum("seconds", filter=_ASSISTED, default=0),
     "untouched": Count("suggestion", filter=Q(changed=0, added=0, removed=0)),
@@ -92,11 +89,11 @@ def people(project: Project) -> tuple[list[Person], Effort]:
 
 def _effort(sums: Counter[str]) -> Effort:
     accepted, changed, removed = sums["links_accepted"], sums["links_changed"], sums["links_removed"]
-    blind_seconds = _ratio(sums["time"] - sums["time_assisted"], sums["timed"] - sums["timed_assisted"])
+    blind = sums["pairs"] - sums["assisted"]
     return Effort(
         submitted=sums["pairs"],
-        blind=Pace(sums["pairs"] - sums["assisted"], blind_seconds),
-        assisted=Pace(sums["assisted"], _ratio(sums["time_assisted"], sums["timed_assisted"])),
+        blind=Pace(blind, _ratio(sums["time"] - sums["time_assisted"], blind)),
+        assisted=Pace(sums["assisted"], _ratio(sums["time_assisted"], sums["assisted"])),
         acceptance=Acceptance(
             accepted=accepted,
             changed=changed,

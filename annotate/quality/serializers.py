@@ -30,7 +30,7 @@ class ProjectProgressSerializer(s.Serializer[Any]):
 
 class PaceSerializer(s.Serializer[Any]):
     pairs = s.IntegerField()
-    seconds = s.FloatField(allow_null=True, help_text="Mean active time on those of them that were timed.")
+    seconds = s.FloatField(allow_null=True, help_text="Mean active time on a pair.")
 
 
 class AcceptanceSerializer(s.Serializer[Any]):

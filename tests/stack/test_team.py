@@ -1,4 +1,4 @@
-"""A whole team in Chromium, on `./run start` with its workers and the shipped model. Nothing goes round the pages."""
+"""A whole team in Chromium, on `./run start` with its workers and the shipped model."""
 
 import zipfile
 

@@ -32,5 +32,11 @@ def test_bars_are_as_long_as_their_values_and_labels_stay_text():
     assert [text.text for text in svg.iter("text")] == ["<a>", "b", "c", "10", "40"]
 
 
+def test_a_series_without_values_is_left_out_and_the_other_keeps_its_name():
+    svg = ElementTree.fromstring(bar_chart("Pace", ["a"], [Bars("Assisted", [None]), Bars("Blind", [40])]))
+
+    assert [text.text for text in svg.iter("text")] == ["a", "40", "Blind"]
+
+
 def test_no_data_draws_nothing():
     assert line_chart("Loss", [Line("train", [])]) == bar_chart("Pace", ["a"], [Bars("Blind", [None])]) == ""
