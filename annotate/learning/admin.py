@@ -19,6 +19,10 @@ from annotate.learning.plots import loss_plot
 from annotate.learning.triggers import count_gold, request_retraining, runs_of
 from annotate.projects.access import project_for, projects_of, signed_in
 from annotate.projects.models import Project, Role
+from ligature.celery import app
+
+# The schedule's admin lists and runs the tasks of Celery's current app. In a request's thread that is the default one.
+app.set_default()
 
 M = TypeVar("M", bound=Model)
 
@@ -55,7 +59,7 @@ class ManagersAdmin(admin.ModelAdmin[M]):
 class ProjectAdmin(ManagersAdmin[Project]):
     project_field = "pk"
     list_display = ["name", "size", "gold", "live_model", "last_run", "button"]
-    fields = readonly_fields = ["name", "size", "gold", "live_model", "last_run"]
+    fields = readonly_fields = ("name", "size", "gold", "live_model", "last_run")
     search_fields = ["name"]
     actions = ["retrain_selected"]
     change_list_template = "admin/learning/project/change_list.html"
@@ -138,9 +142,9 @@ class RetrainingAdmin(ManagersAdmin[Retraining]):
 class VersionAdmin(ManagersAdmin[Version]):
     list_display = ["name", "project", "training_pairs", "outcome", "created"]
     list_select_related = ["project"]
-    fields = readonly_fields = [*list_display, "retraining", "base", "size", "sha256"]
+    fields = readonly_fields = ("name", "project", "training_pairs", "outcome", "created", "retraining", "sha256")
 
-    def view_on_site(self, version: Version) -> str:  # type: ignore[override]
+    def view_on_site(self, version: Version) -> str:
         return reverse("models", args=[version.project_id])
 
     def outcome(self, version: Version) -> str:

@@ -107,7 +107,7 @@ def _commit(run: Run, version: Version, judged_against: LiveModel) -> bool:
     """The version, its promotion and the job's end are one commit, so a second attempt never finds half of them."""
     verdict = version.verdict
     assert verdict is not None
-    outcome = f"{version} {'is live' if verdict.promoted else 'was not promoted'}. {verdict.reason}"
+    outcome = f"{version} {'was promoted' if verdict.promoted else 'was not promoted'}. {verdict.reason}"
     saved = False
     try:
         with run.committing():

@@ -90,7 +90,7 @@ class TestTheCommand:
         add_gold(project, 150)
         output = command("Parks")
         assert "Training on 120 pairs" in output
-        assert "default-v1 is live. Type+Score is better" in output.splitlines()[-1]
+        assert "default-v1 was promoted. Type+Score is better" in output.splitlines()[-1]
 
     def test_takes_up_a_run_that_waits_for_a_worker(self, project, trainer):
         add_gold(project, 5)
