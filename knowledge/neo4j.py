@@ -27,6 +27,8 @@ _EDGES = "WITH DISTINCT r RETURN collect([startNode(r).text, type(r), endNode(r)
 
 
 class Neo4jStore(Store):
+    """`SKIP 0` makes the planner find the terms by their index first, and never scan all relationships of a type."""
+
     kind = "Neo4j"
 
     def __init__(self, uri: str, user: str, password: str) -> None:
@@ -55,13 +57,16 @@ class Neo4jStore(Store):
     def neighbours(self, terms: Collection[str], *, source: str | None = None) -> list[Edge]:
         query = f"""
             MATCH (t:LigatureTerm) WHERE t.text IN $terms
+            WITH t SKIP 0
             MATCH (t)-[r:{_TYPES}]-() WHERE r.generation IN $live AND ($source IS NULL OR r.source = $source) {_EDGES}
         """
         return list(map(Edge._make, self._rows(query, terms=list(terms), source=source)))
 
     def senses(self, terms: Collection[str]) -> dict[str, list[str]]:
         query = """
-            MATCH (t:LigatureTerm)-[r:HasSense]->(s) WHERE t.text IN $terms AND r.generation IN $live
+            MATCH (t:LigatureTerm) WHERE t.text IN $terms
+            WITH t SKIP 0
+            MATCH (t)-[r:HasSense]->(s) WHERE r.generation IN $live
             RETURN collect([t.text, r.rank, s.id])
         """
         found: dict[str, list[str]] = {}

@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 
+from django.template.defaultfilters import pluralize
+
 from annotate.graph.services import current_store
 from knowledge.edges import RELATIONS
 from knowledge.sources import SOURCES
 from knowledge.store import StoreUnavailable
 
-HOW_TO_FILL = (
+EMPTY = (
     "The knowledge graph is empty. Suggestions work without it, but cannot say that two words are related. "
-    "To fill it with ConceptNet (a 500 MB download), run: ./run import_knowledge --download"
+    "An administrator can fill it with ConceptNet (a 500 MB download) under Admin, Knowledge imports, or with:"
 )
+COMMAND = "./run import_knowledge --download"
+HOW_TO_FILL = f"{EMPTY} {COMMAND}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,5 +65,5 @@ def summary() -> str:
     state = status()
     if state.problem:
         return f"{state.problem} Annotation works; new suggestions wait until it is back."
-    held = ", ".join(f"{source.edges:,} edges from {source.name}" for source in state.sources)
+    held = ", ".join(f"{each.edges:,} edge{pluralize(each.edges)} from {each.name}" for each in state.sources)
     return state.hint or f"The knowledge graph is in {state.store}, with {held}."

@@ -17,7 +17,7 @@ from annotate.graph import editing, glossary, importing, serializers, services
 from annotate.graph.access import administrator, edge_for
 from annotate.graph.drawing import draw
 from annotate.graph.models import RELATION_CHOICES
-from annotate.graph.status import status
+from annotate.graph.status import COMMAND, EMPTY, status
 from annotate.projects.access import project_for, signed_in
 from annotate.projects.models import Project, Role
 from knowledge.edges import normalise
@@ -31,6 +31,7 @@ PER_PAGE = 25
 def knowledge(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id)
     context: dict[str, Any] = {"project": project, "status": status(), "relations": RELATION_CHOICES}
+    context |= {"empty": EMPTY, "command": COMMAND}
     if request.GET.get("term", "").strip() and not context["status"].problem:
         context |= _found(request, project)
     else:
