@@ -24,11 +24,11 @@ def run_worker(queues: Sequence[Queue]) -> None:
     warnings.filterwarnings("ignore", "You're running the worker with superuser", SecurityWarning)
     interrupted: list[running.Run] = []
 
-    # Celery would wait for the job to end, and a training run can take an hour.
+    # Celery would wait for the task to end, which runs every job that is due, and a training run can take an hour.
     def interrupt(**kwargs: Any) -> None:
-        if running.active and not interrupted:
-            interrupted.extend(running.active)
-            raise WorkerShutdown(0)
+        signals.worker_shutting_down.disconnect(interrupt)
+        interrupted.extend(running.active)
+        raise WorkerShutdown(0)
 
     signals.worker_shutting_down.connect(interrupt)
     name = f"{os.getpid()}@{socket.gethostname()}"

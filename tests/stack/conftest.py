@@ -23,8 +23,8 @@ def distributed(server, tmp_path_factory):
         stack = Distributed(folder, cleanup)
         stack.moved = do_main_job(server.client(), "Moved")
         server.run("backup", folder / "backup.zip")
-        stack.run("restore", folder / "backup.zip")
         stack.run("import_knowledge", write_conceptnet(folder))
+        stack.run("restore", folder / "backup.zip")
         stack.password = server.password
         with stack:
             stack.start_workers()

@@ -76,6 +76,7 @@ def test_it_stops_wholly_and_starts_again_without_a_network(tmp_path, closed_por
     with server:
         assert "import_knowledge" in server.log.read_text()
         client = server.client()
+        ended_jobs(client, SAMPLE)
         project = new_project(client, "Interrupted", pairs=200)
         wait_for(lambda: jobs(client, project)[0]["done"], "the first suggestions")
         everyone = running(server.processes)
