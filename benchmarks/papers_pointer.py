@@ -1,0 +1,83 @@
+"""The experiments of Maji et al.: M1 to M4, the ρ and d grid, and training on one domain to test on the other."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+from statistics import mean, stdev
+
+import numpy as np
+import torch
+from platformdirs import user_cache_path
+
+from aligner.device import device
+from aligner.hub import Pretrained
+from aligner.lexical import Matrix
+from aligner.options import Options
+from aligner.pointer.examples import Example, encode
+from aligner.pointer.network import CONFIGURATIONS, DIMENSIONS, RHOS, Configuration, PointerNetwork
+from aligner.pointer.training import ali, split, teach
+from aligner.pointer.vectors import BERT, BertVectors, ChunkVectors, StaticVectors
+from benchmarks.quality_data import TEST_SETS, official
+from ists.pairs import Pair
+from knowledge.graph import Graph
+
+
+class CachedBert:
+    """BERT is frozen, so a data set's chunk vectors are computed once and kept in the cache folder."""
+
+    def __init__(self) -> None:
+        self._pretrained = Pretrained.named(BERT)
+        self._bert = BertVectors(self._pretrained)
+        self.width = self._bert.width
+
+    def __call__(self, pairs: Sequence[Pair]) -> list[tuple[Matrix, Matrix]]:
+        texts = [(pair.tokens1, pair.tokens2, pair.chunks1, pair.chunks2) for pair in pairs]
+        key = hashlib.sha256(repr((self._pretrained.sha256, texts)).encode()).hexdigest()[:16]
+        path = user_cache_path("ligature", ensure_exists=True) / f"chunk-vectors-{key}.npy"
+        if not path.exists():
+            np.save(draft := path.with_suffix(".draft.npy"), np.concatenate(sum(self._bert(pairs), ())))
+            draft.replace(path)
+        sizes = [len(spans) for pair in pairs for spans in (pair.spans1, pair.spans2)]
+        sentences = np.split(np.load(path), np.cumsum(sizes)[:-1])
+        return list(zip(sentences[::2], sentences[1::2], strict=True))
+
+
+def run_experiments(graph: Graph, *, seeds: int, limit: int | None, epochs: int | None) -> float:
+    """Print the tables, and return M4's mean test Ali. Every choice is made on pairs held out of the train set."""
+    encoders: dict[bool, ChunkVectors] = {False: StaticVectors(), True: CachedBert()}
+    examples = {
+        (name, bert, test): encode(official(name, test=test)[:limit], vectors, graph)
+        for name, (bert, vectors), test in product(TEST_SETS, encoders.items(), (False, True))
+    }
+    m4 = []
+    for name, (model, base) in product(TEST_SETS, CONFIGURATIONS.items()):
+        train = examples[name, base.bert, False]
+        tried = {setting: _trained(setting, train, 0, epochs) for setting in _grid(base)}
+        for setting, (_, score) in tried.items():
+            print(f"  {name} {model} ρ={setting.rho} d={setting.dimension}: held-out Ali {score:.4f}")
+        best = max(tried, key=lambda setting: tried[setting][1])
+        networks = [tried[best][0], *(_trained(best, train, seed, epochs)[0] for seed in range(1, seeds))]
+        for tested in TEST_SETS if base.rho else (name,):
+            scores = [ali(network, examples[tested, base.bert, True]) for network in networks]
+            spread = f" ± {stdev(scores):.4f}" if seeds > 1 else ""
+            title = f"{model} (ρ={best.rho}, d={best.dimension}) trained on {name}, tested on {tested}"
+            print(f"{title}: Ali {mean(scores):.4f}{spread}", flush=True)
+            if base.rho and tested == name:
+                m4.append(mean(scores))
+    return mean(m4)
+
+
+def _grid(base: Configuration) -> list[Configuration]:
+    rhos = [rho for rho in RHOS if bool(rho) == bool(base.rho)]
+    dimensions = DIMENSIONS if base.bert else DIMENSIONS[:-1]
+    return [replace(base, rho=rho, dimension=dimension) for rho, dimension in product(rhos, dimensions)]
+
+
+def _trained(
+    configuration: Configuration, examples: Sequence[Example], seed: int, epochs: int | None
+) -> tuple[PointerNetwork, float]:
+    torch.manual_seed(seed)
+    network = PointerNetwork(examples[0].x.shape[1], configuration).to(device())
+    taught, held_out = split(examples, seed)
+    return network, teach(network, taught, held_out or taught, Options(seed=seed, epochs=epochs))
