@@ -22,6 +22,7 @@ def _editor_page(request: HttpRequest, template: str, project: Project, pair_id:
     config = {
         "project": project.pk,
         "pair": pair_id,
+        "leaseMinutes": project.lease_minutes,
         "manages": project.viewer_manages,
         "user": user.pk,
         "username": user.username,

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from tests.annotate.editor.driving import Browser
@@ -22,3 +25,11 @@ def browser(chromium, live_server, project):
 def editor(browser, annotator, pairs):
     """The annotator's editor on pair 1: [A dog] [runs] [in park 1] and [A brown dog] [sprints] [outside]."""
     return browser(annotator).annotate("1")
+
+
+@pytest.fixture(scope="session")
+def node_modules():
+    folder = Path(__file__).parents[3] / "node_modules"
+    if not (shutil.which("node") and folder.is_dir()):
+        pytest.skip("The editor's development tools are not installed: run npm ci")
+    return folder

@@ -132,13 +132,29 @@ def add_ferry_pair(project):
 def add_long_pair(project):
     """Seventeen chunks a side."""
     order = [2, 1, 0, 3, 5, 4, 6, 7, 8, 9, 11, 10, 12, 13]
-    labels = [("EQUI", 5, 0.9), ("SPE1", 4, 0.7), ("SIMI", 3, 0.4), ("EQUI", 5, 0.95), ("REL", 2, 0.65)]
+    same, close = ("EQUI", 5, 0.95), ("SIMI", 4, 0.7)
+    first, second = ("SPE1", 4, 0.8), ("SPE1", 3, 0.5)
+    labels = [
+        first,
+        same,
+        close,
+        same,
+        first,
+        close,
+        ("REL", 3, 0.4),
+        second,
+        same,
+        close,
+        ("REL", 4, 0.5),
+        same,
+        same,
+        close,
+    ]
     return add_pair(
         project,
         "On Monday | , | the harbour authority | closed | the northern pier | to all visitors | after | a winter storm"
         " | tore | two fishing boats | from their moorings | overnight | , | and | engineers | began | repairs",
         "Port officials | , | early this week | shut | to the public | a pier | because | high winds | had ripped"
         " | several trawlers | during the night | loose | , | while | work | has started | on the damage",
-        [([row], [column], *labels[row % 5]) for row, column in enumerate(order)]
-        + [([15, 16], [14, 15], "SPE1", 4, 0.5)],
+        [([row], [column], *labels[row]) for row, column in enumerate(order)] + [([15, 16], [14, 15], "SPE1", 4, 0.5)],
     )

@@ -2,7 +2,7 @@
 
 import { asides } from "./asides.js";
 import { reporting } from "./commands.js";
-import { byId, fill, notice } from "./draw/dom.js";
+import { byId, notice, refill } from "./draw/dom.js";
 import { drawEmpty, drawFailure, drawFeedback, drawSaveState, outboxNotices, taskNotices } from "./draw/status.js";
 import { differences } from "./state/differences.js";
 import { begin } from "./state/editing.js";
@@ -14,21 +14,24 @@ import { Stopwatch } from "./sync/stopwatch.js";
 import { Workbench } from "./workbench.js";
 
 const AUTOSAVE_MS = 700;
-const RETRY_MS = 2000;
+const RETRY_MS = 1000;
 const RECHECK_MS = 15_000;
 
 const config = JSON.parse(byId("editor-config").textContent);
 const api = new Api(config);
 const stopwatch = new Stopwatch();
 const outbox = new Outbox({ api, storage: localStorage, owner: config.owner, changed: drawStatus, saved });
-const queue = new Queue({ api, project: config.project, held });
+const queue = new Queue({ api, project: config.project, leaseMinutes: config.leaseMinutes, held });
 const desk = { api, outbox, task: null };
 /** Every annotation opened here, so that going back works without the network. */
 const opened = new Map();
 /** The annotations that the person stepped back from, the newest first. */
 let later = [];
 let problem = "";
-let autosave, recheck;
+let news = "";
+/** When to ask an empty queue again. */
+let recheckAt = Infinity;
+let autosave;
 
 function held() {
   return [desk.task?.id, ...outbox.entries.map((entry) => entry.id)].filter(Boolean);
@@ -37,23 +40,19 @@ function held() {
 function saved(entry, { revision, status, kind }) {
   const task = opened.get(entry.id);
   if (task) Object.assign(task, { revision, kind }, !entry.waiting && { status });
+  const late = kind === "extra" && task !== desk.task;
+  news = late ? `Pair ${entry.key} had gone to someone else, so your work is kept as an extra annotation.` : "";
 }
 
 function drawStatus() {
   const { task } = desk;
   const editing = Boolean(desk.workbench.state);
   drawSaveState(outbox, task);
-  const notices = [
-    problem && notice("error", problem),
-    outboxNotices(outbox, config),
-    task && taskNotices(task, config, editing),
-  ];
-  // Left alone when nothing has changed, so that a retry does not pull a button from under the pointer.
-  const fresh = fill(document.createElement("div"), notices);
-  if (fresh.innerHTML !== byId("notices").innerHTML) fill(byId("notices"), [...fresh.children]);
+  const passing = [problem && notice("error", problem), news && notice("warning", news)];
+  refill(byId("notices"), passing, outboxNotices(outbox, config, task), task && taskNotices(task, config, editing));
   byId("editor").dataset.pair = task?.pair.key ?? "";
   byId("pair-name").textContent = task ? `Pair ${task.pair.key}` : "Annotate";
-  const control = (action) => byId("editor").querySelector(`:is(#toolbar, #actions) [data-do="${action}"]`);
+  const control = (action) => byId("editor").querySelector(`[data-key][data-do="${action}"]`);
   control("later").disabled = later.length === 0;
   control("flag").setAttribute("aria-pressed", task?.flagged ?? false);
   control("resuggest").hidden = !task || task.blind || Boolean(task.practice);
@@ -70,14 +69,16 @@ function isSettled(task) {
 }
 
 function show(task, { message = null, reopened = false } = {}) {
-  clearTimeout(recheck);
+  recheckAt = Infinity;
   problem = "";
   desk.task = task;
-  if (task) opened.set(task.id, Object.assign(task, outbox.latest(task.id)));
+  const unsent = task && outbox.latest(task.id);
+  if (unsent) Object.assign(task, loadWork(unsent), { status: unsent.submit ? "submitted" : "draft" });
+  if (task) opened.set(task.id, task);
   if (queue.ahead?.id === task?.id) queue.ahead = null;
   const settled = task && !reopened && isSettled(task);
   byId("empty").hidden = !message;
-  if (message) fill(byId("empty"), message);
+  if (message) refill(byId("empty"), message);
   byId("gold-feedback").hidden = !settled;
   history.replaceState(null, "", task?.status === "submitted" ? `?annotation=${task.id}` : location.pathname);
   stopwatch.restart();
@@ -97,11 +98,11 @@ async function advance() {
     const { annotation, empty } = await queue.take();
     show(annotation, { message: empty && drawEmpty(empty, config) });
     if (annotation) queue.prefetch();
-    else recheck = setTimeout(commands.advance, empty.reason === "suggesting" ? RETRY_MS / 2 : RECHECK_MS);
+    else recheckAt = Date.now() + (empty.reason === "suggesting" ? 0 : RECHECK_MS);
   } catch (failure) {
     if (!failure.kind) throw failure;
     show(null, { message: drawFailure(failure, config) });
-    if (failure.passing) recheck = setTimeout(commands.advance, RETRY_MS);
+    if (failure.passing) recheckAt = Date.now();
   }
 }
 
@@ -128,7 +129,7 @@ async function submit() {
     keep(workbench.state.work, true);
     if (task.practice) return open(task.id);
   }
-  await advance();
+  await resume();
 }
 
 async function skip() {
@@ -139,7 +140,7 @@ async function skip() {
   if (outbox.find(task.id)) throw new Failure("refused", "Your edits must be saved before the pair can be skipped.");
   await api.post(`annotations/${task.id}/skip/`);
   task.status = "skipped";
-  await advance();
+  await resume();
 }
 
 async function earlier() {
@@ -159,6 +160,13 @@ async function earlier() {
 async function forward() {
   const id = later.pop();
   if (id) await (id === Infinity ? advance() : open(id));
+}
+
+/** On to the pair that the person left to look back, or else to the queue's next. */
+function resume() {
+  const left = opened.get(later[0]);
+  later = left?.status === "draft" ? [left.id] : [Infinity];
+  return forward();
 }
 
 async function overrule(id) {
@@ -192,11 +200,14 @@ async function start() {
   outbox.adopt();
   await outbox.flush();
   const asked = Number(new URLSearchParams(location.search).get("annotation"));
-  const id = asked || outbox.entries.find((entry) => entry.stuck?.kind === "conflict")?.id;
+  const id = asked || outbox.entries.find((entry) => entry.stuck && entry.project === config.project)?.id;
   await (id ? commands.open(id) : commands.advance());
 }
 
-setInterval(() => outbox.trouble && outbox.flush(), RETRY_MS);
+setInterval(() => {
+  if (outbox.trouble) outbox.flush();
+  if (Date.now() >= recheckAt) commands.advance();
+}, RETRY_MS);
 addEventListener("online", () => outbox.flush());
 document.addEventListener("visibilitychange", () => outbox.flush());
 start();

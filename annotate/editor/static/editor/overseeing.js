@@ -27,6 +27,10 @@ let commenting = null;
 
 const unsaved = () => workbench.state?.past.length > 0;
 const region = () => (workbench.state?.work.decided ? dispute.found[current] : null);
+const marks = () => ({
+  region: region(),
+  open: openOnes(workbench.state.work, dispute).map((at) => dispute.found[at]),
+});
 
 /** `keepEdits` leaves the editor as it is, for changes around the pair that do not touch anyone's links. */
 function show(inspected, keepEdits = false) {
@@ -60,6 +64,8 @@ function drawn() {
   if (config.manages) byId("exclude").textContent = inspection?.state === "excluded" ? "Include again" : "Exclude";
   byId("dispute").hidden = !state || dispute.found.length === 0;
   if (state) fill(byId("dispute"), drawDispute(state, dispute, names, current));
+  const row = byId("dispute").querySelector("[aria-current]");
+  if (row) byId("dispute").scrollTop = row.offsetTop + row.offsetHeight / 2 - byId("dispute").clientHeight / 2;
   const tokens = inspection && [inspection.pair.tokens1, inspection.pair.tokens2];
   drawVersions(byId("versions"), tokens, inspection ? versionsOf(inspection, config.manages) : [], region());
 }
@@ -116,6 +122,8 @@ async function submit() {
     current = open[0];
     return workbench.say(`Decide every difference first: ${open.length} still open.`);
   }
+  if (!unsaved() && inspection.gold) return workbench.say("Nothing has changed, so the gold stands.");
+  if (!unsaved() && names.length === 0) return workbench.say("Nothing is linked yet.");
   const { chunks1, chunks2, links } = work;
   const settled = await api.put(`pairs/${inspection.pair.id}/gold/`, {
     base: inspection.version,
@@ -185,9 +193,12 @@ const commands = {
     ...(!config.pair && { skip }),
   }),
 };
-const workbench = new Workbench({ commands, drawn, region, actionFor, edited: () => (message = null) });
+const workbench = new Workbench({ commands, drawn, marks, actionFor, edited: () => (message = null) });
 
 sendWith(byId("comment-form"), sendComment);
 if (config.manages) sendWith(byId("text-form"), fixText);
 addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
+if (config.pair && document.referrer.startsWith(`${location.origin}/projects/`)) {
+  Object.assign(byId("back"), { href: document.referrer, hidden: false });
+}
 commands.restart();

@@ -17,7 +17,8 @@ export class Workbench {
 
   /**
    * `page.commands` holds the page's own actions by name. `page.edited(work)` hears of each change,
-   * `page.drawn()` of each drawing, and `page.actionFor(key)` may give a key another meaning.
+   * and `page.drawn()` of each drawing. `page.marks()` may add to the board's view, and `page.actionFor(key)`
+   * may give a key another meaning.
    */
   constructor(page) {
     this.page = page;
@@ -66,10 +67,12 @@ export class Workbench {
     const { state } = this;
     const held = document.activeElement;
     byId("workbench").hidden = !state;
+    // The page goes first, as the board measures the room that is left for it.
+    this.page.drawn();
     if (state) {
       const matrix = localStorage.getItem(VIEW) === "matrix";
       fill(byId("inspector"), drawInspector(state, !this.page.actionFor));
-      (matrix ? drawMatrix : drawBoard)(byId("board"), { ...state, region: this.page.region?.() });
+      (matrix ? drawMatrix : drawBoard)(byId("board"), { ...state, ...this.page.marks?.() });
       byId("menu").hidden = !state.menu;
       byId("guidance").textContent = guidance(state);
       byId("guidance").classList.toggle("refused", Boolean(state.hint));
@@ -81,7 +84,6 @@ export class Workbench {
       control("mode chunks").setAttribute("aria-pressed", state.mode === "chunks");
       byId("board").querySelector(".cursor, .anchor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     }
-    this.page.drawn?.();
     if (!held.isConnected) document.querySelector(`button[data-do="${held.dataset.do}"]`)?.focus();
   }
 

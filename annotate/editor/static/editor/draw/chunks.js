@@ -1,7 +1,7 @@
 // One chunk, as the board and the matrix show it.
 //
 // A view is the editor's state, or just `{tokens, work}` to show work that cannot be edited. It may have
-// `marked`, the links to point out, and `region`, tokens to underline.
+// `marked`, the links to point out, `region`, tokens to underline, and `open`, differences not yet decided.
 
 import { currentChunk } from "../state/editing.js";
 import { chunkForKey, keyOfChunk } from "../state/keys.js";
@@ -24,8 +24,9 @@ function cuttableWords(view, chunk, inside) {
     at > 0 &&
       button(
         `boundary ${chunk.side} ${token}`,
-        { class: "cut", "aria-label": `Split before “${sentence[token]}”` },
+        { class: "cut", title: "Split here" },
         current && at < 10 ? kbd(`${at}`) : "¦",
+        el("span", { class: "hidden-label" }, ` Split before “${sentence[token]}”`),
       ),
     sentence[token],
   ]);
@@ -46,7 +47,8 @@ export function drawChunk(view, chunk) {
     view.region && overlap(view.region[ENDS[chunk.side]], inside) && "at-stake",
   ];
   const attributes = { class: classes, "data-chunk": `${chunk.side} ${chunk.index}` };
-  const tag = !shown && el("small", {}, links[0] ? labelOf(links[0]) : "NOALI");
+  const open = view.open?.some((difference) => overlap(difference[ENDS[chunk.side]], inside));
+  const tag = !shown && el("small", {}, links[0] ? labelOf(links[0]) : open ? "open" : "NOALI");
   const words = (content) => el("span", { class: "words", dir: "auto" }, content);
   const text = wordsOf(tokens[chunk.side], inside);
   if (!isEditable(view)) return el("div", attributes, words(text), tag);

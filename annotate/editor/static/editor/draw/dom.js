@@ -19,6 +19,12 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** `fill`, unless nothing would change: a retry must not pull a button from under the pointer. */
+export function refill(element, ...children) {
+  const fresh = el("div", {}, children);
+  if (fresh.innerHTML !== element.innerHTML) fill(element, [...fresh.childNodes]);
+}
+
 export const byId = (id) => document.getElementById(id);
 
 const KEY_SIGNS = { Backspace: "⌫", Escape: "Esc" };

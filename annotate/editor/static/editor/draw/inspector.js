@@ -1,12 +1,11 @@
 // The panel for the focused link: its label, the runners-up, and what supports it.
 
 import { confidenceIn, evidenceFor, isDoubtful } from "../state/advice.js";
-import { CHOICE_KEYS, COMMANDS, TYPE_KEYS, offers } from "../state/keys.js";
+import { COMMANDS, TYPE_KEYS, offers } from "../state/keys.js";
 import { MODIFIERS, TYPES, allows, labelOf } from "../state/labels.js";
 import { isAligned, wordsOf } from "../state/work.js";
 import { button, el, kbd, percent } from "./dom.js";
 
-const MOST_RUNNERS_UP = 8;
 const MODES = {
   group: "Pick chunks to add them to the selected link, or to drop them from it. Esc when done.",
   share: "Pick a chunk in each sentence. Both stay in the links that they have.",
@@ -72,12 +71,9 @@ function standing({ suggested, focus }) {
 }
 
 function runnersUp(state) {
-  const shown = offers(state).filter(
-    ({ key }, rank) => rank < MOST_RUNNERS_UP - CHOICE_KEYS.length || CHOICE_KEYS.includes(key),
-  );
   const offer = ({ type, score, key }) =>
     button(`label ${type} ${score}`, { class: ["offer", type] }, `${type} ${score}`, kbd(key));
-  return el("div", { class: "row offers" }, el("span", { class: "caption" }, "Or"), shown.map(offer));
+  return el("div", { class: "row offers" }, el("span", { class: "caption" }, "Runners-up"), offers(state).map(offer));
 }
 
 function evidence({ suggested, focus }) {

@@ -24,7 +24,7 @@ export function drawMatrix(board, view) {
       ...link.modifiers.map((each) => each[0]),
       classes.includes("doubtful") ? "?" : "",
     ];
-    const attributes = { class: classes, "aria-label": name, title: name, tabindex: -1 };
+    const attributes = { class: classes, title: name, tabindex: -1 };
     const content = link && [link.type, el("br"), marks.join(" ")];
     return el("td", {}, button(`cell ${row.chunk.index} ${column.chunk.index}`, attributes, content));
   };

@@ -21,32 +21,25 @@ export function signInLink(config) {
   return el("a", { href: config.signIn, target: "_blank" }, `Sign in again as ${config.username}`);
 }
 
-function stuckNotice({ id, key, stuck }) {
+function stuckNotice({ id, project, key, stuck }, config, task) {
+  const open = project === config.project && id !== task?.id && button(`open ${id}`, {}, "Open it");
   const discard = (text) => button(`discard ${id}`, {}, text);
-  if (stuck.kind === "refused") {
-    const text = `Your edits to pair ${key} were not saved. ${stuck.message}`;
-    return notice(
-      "error",
-      el("span", { class: "grow" }, text),
-      button(`open ${id}`, {}, "Open it"),
-      discard("Discard them"),
-    );
-  }
-  const text = `Pair ${key} was saved in another tab or browser meanwhile. Your edits here are kept until you choose.`;
-  return notice(
-    "error",
-    el("span", { class: "grow" }, text),
+  const say = (text, ...choices) => notice("error", el("span", { class: "grow" }, text), open, choices);
+  if (stuck.kind === "refused")
+    return say(`Your edits to pair ${key} were not saved. ${stuck.message}`, discard("Discard them"));
+  return say(
+    `Pair ${key} was saved in another tab or browser meanwhile. If you keep your edits, the other version stays in History.`,
     button(`overrule ${id}`, {}, "Keep mine"),
     discard("Take the other"),
   );
 }
 
-export function outboxNotices(outbox, config) {
+export function outboxNotices(outbox, config, task) {
   const kept = `Your work on ${plural(outbox.entries.length, "pair")} is kept in this browser, and will be sent by itself.`;
   const trouble = outbox.entries.length > 0 && outbox.trouble;
   return [
     trouble && notice("warning", `${trouble.message} ${kept}`, trouble.kind === "signed-out" && signInLink(config)),
-    outbox.entries.filter((entry) => entry.stuck).map(stuckNotice),
+    outbox.entries.filter((entry) => entry.stuck).map((entry) => stuckNotice(entry, config, task)),
   ];
 }
 

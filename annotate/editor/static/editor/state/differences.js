@@ -9,6 +9,7 @@ import {
   inReadingOrder,
   isAligned,
   meaningOf,
+  neededStarts,
   overlap,
   sidesOf,
   tokensIn,
@@ -37,15 +38,6 @@ export function differences(versions) {
   }));
 }
 
-/** The boundaries without which some link would hold only a part of a chunk. */
-function needed(links, side, length) {
-  const edges = links.flatMap((link) => {
-    const end = link[ENDS[side]];
-    return end.flatMap((token) => [token, token + 1].filter((at) => end.includes(at) !== end.includes(at - 1)));
-  });
-  return edges.filter((token) => token < length);
-}
-
 /** What all versions agree on, with the first one's chunks. */
 export function commonGround(versions) {
   return { ...versions[0], links: agreedLinks(versions) };
@@ -71,7 +63,7 @@ export function take(work, tokens, versions, difference, number) {
     const spans = chunksIn(version, difference, side).map((chunk) => tokensIn(version, tokens, chunk));
     const outside = work[STARTS[side]].filter((start) => !overlap([start], spans.flat()));
     const edges = spans.flatMap((span) => [span[0], span.at(-1) + 1]).filter((token) => token < tokens[side].length);
-    result[STARTS[side]] = ascending([...outside, ...edges, ...needed(links, side, tokens[side].length)]);
+    result[STARTS[side]] = ascending([...outside, ...edges, ...neededStarts(links, side, tokens[side].length)]);
   }
   return result;
 }

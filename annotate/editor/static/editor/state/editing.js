@@ -56,7 +56,9 @@ function pick(state, side, index) {
   const links = linksOn(work, tokens, chunk).filter(isAligned);
   if (links.includes(focus)) return { ...state, anchor: null };
   if (focus && isAligned(focus) && links.length === 0) return change(state, addChunk(work, tokens, focus, chunk));
-  return change(state, connect(release(release(work, tokens, anchor), tokens, chunk), tokens, anchor, chunk));
+  const freed = release(release(work, tokens, anchor), tokens, chunk);
+  const hint = freed === work ? "" : "These chunks have left the links that they were in. Undo puts them back.";
+  return { ...change(state, connect(freed, tokens, anchor, chunk)), hint };
 }
 
 function group(state, side, index) {

@@ -8,6 +8,7 @@ import { STARTS, countChunks, tokensIn } from "./work.js";
 const CHUNK_KEYS = ["QWERTYUIOPLKJHGFDSA", "ASDFGHJKLPOIUYTREWQ"];
 export const TYPE_KEYS = { EQUI: "Z", OPPO: "X", SPE1: "C", SPE2: "V", SIMI: "B", REL: "N" };
 export const CHOICE_KEYS = ["6", "7", "8", "9"];
+const MOST_OFFERS = 6;
 
 /** Each command's keys, of which the first is shown on its button. "M F" is M, then F. */
 export const COMMANDS = {
@@ -76,7 +77,7 @@ export function offers({ suggested, focus }) {
     if (type === focus.type) return `${score}`;
     return score === scoreFor(suggested, focus, type) ? TYPE_KEYS[type] : spare.shift();
   };
-  const labels = focus ? runnersUp(suggested, focus) : [];
+  const labels = focus ? runnersUp(suggested, focus).slice(0, MOST_OFFERS) : [];
   return labels.map((label) => ({ ...label, key: keyFor(label) })).filter((label) => label.key);
 }
 

@@ -48,7 +48,7 @@ export function release(work, tokens, chunk) {
   return link ? release(dropChunk(work, tokens, link, chunk).work, tokens, chunk) : work;
 }
 
-/** A new link between two chunks: EQUI if their words are the same, and otherwise the commonest other label. */
+/** A new link between two chunks: EQUI if their words are the same, and otherwise a middling SIMI 3. */
 export function connect(work, tokens, one, other) {
   const [source, target] = (one.side === 0 ? [one, other] : [other, one]).map((chunk) => tokensIn(work, tokens, chunk));
   const existing = work.links.find((link) => sidesOf(link) === sidesOf({ source, target }));

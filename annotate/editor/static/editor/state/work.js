@@ -55,3 +55,12 @@ export function loadWork({ chunks1, chunks2, links }) {
 
 export const inReadingOrder = (links) =>
   links.toSorted((a, b) => (a.source[0] ?? Infinity) - (b.source[0] ?? Infinity) || a.target[0] - b.target[0]);
+
+/** The boundaries without which some link would hold only a part of a chunk. */
+export function neededStarts(links, side, length) {
+  const edges = links.flatMap((link) => {
+    const end = link[ENDS[side]];
+    return end.flatMap((token) => [token, token + 1].filter((at) => end.includes(at) !== end.includes(at - 1)));
+  });
+  return ascending(edges.filter((token) => token < length));
+}

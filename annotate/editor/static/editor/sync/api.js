@@ -1,6 +1,7 @@
 // Requests to the API, only ever as the person who opened the page.
 
 const TIMEOUT_MS = 20_000;
+const KEEPALIVE_LENGTH = 10_000;
 
 /** `kind` is "offline", "signed-out" (both pass with time), "conflict" or "refused". */
 export class Failure extends Error {
@@ -47,11 +48,16 @@ export class Api {
 
   async #fetch(method, path, body) {
     const headers = { "Content-Type": "application/json", "X-CSRFToken": this.csrf };
+    const text = JSON.stringify(body);
+    // A small save outlives the page that sent it. Browsers refuse that for large ones.
+    const keepalive = text?.length < KEEPALIVE_LENGTH;
     let answer;
     try {
       const signal = AbortSignal.timeout(TIMEOUT_MS);
-      const response = await fetch(`/api/${path}`, { method, headers, signal, body: JSON.stringify(body) });
-      answer = { status: response.status, body: response.status === 204 ? null : await response.json() };
+      const response = await fetch(`/api/${path}`, { method, headers, signal, keepalive, body: text });
+      const readable = response.status === 200 || response.headers.get("Content-Type")?.includes("json");
+      const { status } = response;
+      answer = { status, body: readable ? await response.json() : `The server answered with status ${status}.` };
     } catch {
       throw offline();
     }

@@ -1,6 +1,6 @@
 // Edits that the server has not confirmed. They are kept in the browser's storage, under one person's name.
 //
-// An entry is `{id, key, base, sent, waiting, stuck}`. `sent` is a save whose answer has not come: it is repeated
+// An entry is `{id, project, key, base, sent, waiting, stuck}`. `sent` is a save whose answer has not come: it is repeated
 // unchanged, which the server allows, before `waiting` follows it. `stuck` is a refusal that the person must settle.
 
 const MAX_SECONDS = 3600;
@@ -42,6 +42,7 @@ export class Outbox {
   put(task, { chunks1, chunks2, links }, { submit, seconds }) {
     const entry = this.find(task.id) ?? {
       id: task.id,
+      project: task.project,
       key: task.pair.key,
       base: task.revision,
       sent: null,

@@ -1,20 +1,27 @@
 // The person's queue, with one pair fetched ahead of need.
 
+const MOST_HELD = 50;
+
 export class Queue {
   ahead = null;
   /** Set once the person chooses not to wait for suggestions. */
   unsuggested = false;
   #asking = null;
+  #asked = 0;
 
   /** `held()` lists the annotations that the page already has. */
-  constructor({ api, project, held }) {
-    Object.assign(this, { api, project, held });
+  constructor({ api, project, leaseMinutes, held }) {
+    Object.assign(this, { api, project, leaseMinutes, held });
   }
 
   /** The server's answer: `{annotation}`, or `{empty}` with the reason. */
   async take() {
     await this.#asking?.catch(() => {});
-    const answer = this.ahead ? { annotation: this.ahead } : await this.#ask();
+    // A pair that has waited long may have gone to someone else, so it serves only if the server is out of reach.
+    const fresh = this.ahead && Date.now() - this.#asked < this.leaseMinutes * 30_000;
+    const fallBack = (failure) =>
+      failure.passing && this.ahead ? { annotation: this.ahead } : Promise.reject(failure);
+    const answer = fresh ? { annotation: this.ahead } : await this.#ask().catch(fallBack);
     this.ahead = null;
     return answer;
   }
@@ -25,11 +32,16 @@ export class Queue {
   }
 
   #ask() {
-    const body = { besides: [...new Set(this.held())].slice(0, 50), unsuggested: this.unsuggested };
-    this.#asking ??= this.api
-      .post(`projects/${this.project}/next/`, body)
-      .then((answer) => ((this.ahead = answer.annotation), answer))
-      .finally(() => (this.#asking = null));
+    this.#asking ??= this.#request().finally(() => (this.#asking = null));
     return this.#asking;
+  }
+
+  async #request() {
+    const besides = [...new Set(this.held())].slice(0, MOST_HELD);
+    const answer = await this.api.post(`projects/${this.project}/next/`, { besides, unsuggested: this.unsuggested });
+    // The person may have opened that very pair while the answer was on its way.
+    this.ahead = this.held().includes(answer.annotation?.id) ? null : answer.annotation;
+    this.#asked = Date.now();
+    return answer;
   }
 }

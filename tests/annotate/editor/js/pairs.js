@@ -1,0 +1,80 @@
+// Pairs to edit in tests, fixed and drawn at random.
+
+import fc from "fast-check";
+
+import { act, begin, isEdit } from "../../../../annotate/editor/static/editor/state/editing.js";
+import { actionFor, keyOfChunk } from "../../../../annotate/editor/static/editor/state/keys.js";
+import { labelOf } from "../../../../annotate/editor/static/editor/state/labels.js";
+import { SIDES, chunksIn, range } from "../../../../annotate/editor/static/editor/state/work.js";
+
+fc.configureGlobal({ seed: 1, numRuns: 150 });
+
+export const link = (source, target, type = "EQUI", score = 5, more = {}) => ({
+  source,
+  target,
+  type,
+  score,
+  modifiers: [],
+  ...more,
+});
+
+/** Q [A dog] W [runs] E [in the park] and A [A brown dog] S [sprints] D [outside] F [today]. */
+export function dogs(links = null) {
+  const alternatives = [{ type: "SIMI", score: 2, probability: 0.3 }];
+  const suggested = [
+    link([0, 1], [0, 1, 2], "SPE2", 4, { confidence: 0.9, alternatives: [] }),
+    link([2], [3], "EQUI", 5, { confidence: 0.4, alternatives }),
+  ];
+  const pair = {
+    tokens1: "A dog runs in the park".split(" "),
+    tokens2: "A brown dog sprints outside today".split(" "),
+  };
+  return {
+    pair,
+    chunks1: [0, 2, 3],
+    chunks2: [0, 3, 4, 5],
+    links: links ?? suggested,
+    suggestion: { links: suggested },
+  };
+}
+
+/** One word to a chunk. */
+export function long(size, links = []) {
+  const words = (stem) => range(0, size).map((at) => stem + at);
+  return {
+    pair: { tokens1: words("a"), tokens2: words("b") },
+    chunks1: range(0, size),
+    chunks2: range(0, size),
+    links,
+  };
+}
+
+export function type(state, keys) {
+  return keys.split(" ").reduce((before, key) => {
+    const action = actionFor(before, key);
+    return action && isEdit(action) ? act(before, action) : before;
+  }, state);
+}
+
+/** The links by their chunks' keys: "QW-A SPE1 4". */
+export function shown({ work }) {
+  const sides = (each) => SIDES.map((side) => chunksIn(work, each, side).map(keyOfChunk).join("")).join("-");
+  return work.links.map((each) => `${sides(each)} ${labelOf(each)}`).sort();
+}
+
+export const after = (keys, task = dogs()) => shown(type(begin(task), keys));
+
+const CHUNKS = [..."QWERASDF"];
+const KEYS = [
+  ...CHUNKS,
+  ...CHUNKS,
+  ...CHUNKS.map((key) => `Shift+${key}`),
+  ..."ZXCVBN123456789",
+  ...["Space", "Backspace", "Delete", "Escape", "ArrowRight", "ArrowDown", "Ctrl+Z", "Ctrl+Y"],
+  ...["M F", "M P", "M G", "M A", "M S", "M J", "M S 1 Escape"],
+];
+
+/** The state after any keys at all. */
+export const anyState = fc
+  .array(fc.constantFrom(...KEYS), { maxLength: 40, size: "max" })
+  .map((keys) => type(begin(dogs()), [...keys, "Escape"].join(" ")));

@@ -1,0 +1,51 @@
+import pytest
+
+from tests.annotate.editor.driving import add_ferry_pair, add_long_pair
+from tests.annotate.team import configure
+
+AXE = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+    .filter(({impact}) => ["serious", "critical"].includes(impact))
+    .map(({id, nodes}) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)"""
+
+#: What spoils the board: words under a line or a label, labels on one another, words that are small or out of sight.
+FAULTS = """() => {
+    const boxes = (selector) => [...document.querySelectorAll(selector)].map((each) => each.getBoundingClientRect());
+    const meet = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const [words, labels] = [boxes("#board .words"), boxes("#board .link")];
+    return {
+        covered: words.filter((word) => [...labels, ...boxes("#board path")].some((each) => meet(word, each))).length,
+        crowded: labels.filter((label) => labels.some((each) => meet(label, each))).length,
+        unseen: words.filter(({left, right, bottom}) => left < 0 || right > innerWidth || bottom > innerHeight).length,
+        small: Number(parseFloat(getComputedStyle(document.querySelector("#board .words")).fontSize) < 16),
+    };
+}"""
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_serious(theme, browser, node_modules, project, annotator, manager):
+    configure(project, overlap_percent=100)
+    add_ferry_pair(project), add_long_pair(project)
+    axe = (node_modules / "axe-core" / "axe.min.js").read_text()
+
+    def faults(tab):
+        if tab.page.evaluate("typeof axe") == "undefined":
+            tab.page.evaluate(axe)
+        return tab.page.evaluate(AXE)
+
+    manager.submit([], chunks1=[0], chunks2=[0])
+    editor = browser(annotator, color_scheme=theme).annotate("1")
+    assert faults(editor.press("m")) == []
+    assert faults(editor.press("s")) == []
+    assert faults(editor.press("Escape ?")) == []
+    assert faults(editor.press("Escape Enter").on_pair("2").saved()) == []
+    assert faults(editor.press("Space m v")) == []
+    adjudication = browser(manager, color_scheme=theme).visit(f"/projects/{project.pk}/adjudicate/").on_pair("1")
+    assert faults(adjudication.press("6")) == []
+
+
+def test_links_cover_no_text_and_17_chunks_a_side_fit_at_1280_px(browser, project, annotator):
+    add_ferry_pair(project), add_long_pair(project)
+    editor = browser(annotator).annotate("1")
+    assert set(editor.page.evaluate(FAULTS).values()) == {0}
+    assert editor.press("Enter").on_pair("2")("#board .chunk").count() == 34
+    assert set(editor.page.evaluate(FAULTS).values()) == {0}
