@@ -124,6 +124,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--start", type=Path, help="the start model's folder; it is trained there if it is missing")
     parser.add_argument("--encoder", help="the encoder of a start model that has to be trained")
+    parser.add_argument("--epochs", type=int, help="and its epochs")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--sizes", nargs="+", type=int, default=[50, 100, 200], help="corrections, at most 230")
     parser.add_argument("--order-size", type=int, default=100, help="corrections when queue orders are compared")
@@ -136,7 +137,8 @@ def main() -> None:
         start = options.start or Path(scratch, "start")
         if not start.exists():
             print("Training the start model on the headlines and images train sets")
-            train([pair for name in TEST_SETS for pair in official(name)], start, encoder=options.encoder)
+            pairs = [pair for name in TEST_SETS for pair in official(name)]
+            train(pairs, start, encoder=options.encoder, epochs=options.epochs)
         gain = learning_curve(start, sizes, grouped=False) if "random" in options.parts else None
         if "grouped" in options.parts:
             learning_curve(start, sizes, grouped=True)

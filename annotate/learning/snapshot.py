@@ -13,6 +13,9 @@ from annotate.projects.models import Pair, Project
 from annotate.review.gold import gold_of
 from annotate.review.models import Gold
 
+#: On SQLite, annotators' saves wait for each commit.
+_ROWS_PER_COMMIT = 2000
+
 
 @dataclass(frozen=True)
 class Snapshot:
@@ -55,8 +58,10 @@ def take_snapshot(run: Run, project: Project) -> Snapshot:
     placements = [
         Placement(project=project, fingerprint=key, held_out=sides[key]) for key in groups if key not in recorded
     ]
+    for start in range(0, len(placements), _ROWS_PER_COMMIT):
+        with run.committing():
+            Placement.objects.bulk_create(placements[start : start + _ROWS_PER_COMMIT])
     with run.committing():
-        Placement.objects.bulk_create(placements)
         Retraining.objects.filter(job=run.job).update(
             snapshot={name: [gold.pk for gold in part] for name, part in snapshot.parts.items()},
             gold_count=len(golds),
