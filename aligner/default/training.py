@@ -11,11 +11,13 @@ import torch
 from torch import Tensor
 
 from aligner.catalog import model_folder
-from aligner.default.batches import Example, Gold, batch, example, gold
+from aligner.default.batches import Example, Gold, batch, example, gold, sizes
+from aligner.default.beliefs import Beliefs, believe
 from aligner.default.features import FEATURES, cell_features, swapped_features, with_edges_dropped
 from aligner.default.loss import loss
 from aligner.default.model import load_network, save_network
 from aligner.default.network import Network, Shape
+from aligner.default.rehearsal import made_up_pairs
 from aligner.encoder import DEFAULT_ENCODER
 from aligner.hub import Pretrained
 from aligner.lexical import Matrix
@@ -29,19 +31,24 @@ from ists.pairs import Pair
 class Recipe:
     """`rechunked` is how often a pair is shown with boundaries disturbed, as a chunker might have them.
 
-    `kept` is the share of the starting weights that is mixed back in at the end, against forgetting.
+    Against forgetting, `rehearsed` made-up pairs are added for each gold one, and the share `kept` of the
+    starting weights is mixed back in at the end.
     """
 
     schedule: Schedule
     label_weight: float = 1.0
     agreement: float = 1.0
     rechunked: float = 0.2
+    rehearsed: float = 0.0
     kept: float = 0.0
 
 
-FROM_SCRATCH = Recipe(Schedule(epochs=8, batch_size=16, rate=1e-3, adapter_rate=6e-4))
-CONTINUED = Recipe(Schedule(epochs=4, batch_size=8, rate=3e-4, adapter_rate=3e-4), rechunked=0.0, kept=0.2)
+FROM_SCRATCH = Recipe(Schedule(epochs=6, batch_size=16, rate=1e-3, adapter_rate=6e-4))
+CONTINUED = Recipe(
+    Schedule(epochs=4, batch_size=8, rate=3e-4, adapter_rate=3e-4), rechunked=0.0, rehearsed=0.75, kept=0.55
+)
 _PREPARED_AT_ONCE = 128
+_MOST_REHEARSED = 300
 
 
 class Lesson(NamedTuple):
@@ -68,6 +75,9 @@ def teach(
 ) -> None:
     """`versions` holds the pairs with their features: as annotated, and then perhaps rechunked."""
     lessons = [[_lesson(network, *one) for one in zip(*version, strict=True)] for version in versions]
+    if count := min(_MOST_REHEARSED, round(recipe.rehearsed * len(lessons[0]))):
+        rehearsal = _rehearsal(network, count, options)
+        lessons = [version + rehearsal for version in lessons]
     generator = np.random.default_rng(options.seed)
 
     def loss_of(places: list[int]) -> Tensor:
@@ -116,6 +126,21 @@ def _features(pairs: Sequence[Pair], options: Options) -> list[Matrix]:
         features.extend(cell_features(pairs[start : start + _PREPARED_AT_ONCE], options.graph)[0])
         options.progress(Progress("Applying the rules", len(features), len(pairs)))
     return features
+
+
+def _rehearsal(network: Network, count: int, options: Options) -> list[Lesson]:
+    """Lessons whose gold is what the network believes now."""
+
+    def as_gold(pair: Pair, beliefs: Beliefs) -> Gold:
+        full = np.minimum.outer(*sizes(pair))
+        return Gold(beliefs.linked, beliefs.linked * beliefs.share * full, full, beliefs.labels, beliefs.modifiers)
+
+    pairs = made_up_pairs(count, options.seed)
+    features, _ = cell_features(pairs, options.graph)
+    return [
+        _lesson(network, pair, cells)._replace(golds=(as_gold(pair, said), as_gold(pair.swapped(), said.swapped())))
+        for pair, cells, said in zip(pairs, features, believe(network.eval(), pairs, features), strict=True)
+    ]
 
 
 def _lesson(network: Network, pair: Pair, features: Matrix) -> Lesson:
