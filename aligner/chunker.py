@@ -66,7 +66,7 @@ class Chunker(nn.Module):
     @torch.inference_mode()
     def chunk(self, pairs: Sequence[Pair]) -> list[Chunked]:
         """Chunk each sentence that has no chunks yet."""
-        logits = {}
+        logits: dict[int, list[float]] = {}
         for places, words in self.encoder.passes([self._pieces(pair) for pair in pairs]):
             logits.update(zip(places, self(words).tolist(), strict=True))
         chunked = []

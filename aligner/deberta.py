@@ -54,7 +54,7 @@ def _relative_positions(config: Any, length: int, device: torch.device) -> tuple
 
 def _attend(attention: Any, states: Tensor, positions: Tensor, index: Tensor, padding: Tensor) -> Tensor:
     def heads(vectors: Tensor) -> Tensor:
-        return vectors.unflatten(-1, (attention.num_attention_heads, -1)).transpose(1, 2)
+        return torch.unflatten(vectors, -1, (attention.num_attention_heads, -1)).transpose(1, 2)
 
     query, key = heads(attention.query_proj(states)), heads(attention.key_proj(states))
     value = heads(attention.value_proj(states))

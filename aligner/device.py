@@ -14,7 +14,7 @@ def device() -> torch.device:
 def fast_bf16() -> bool:
     """Whether the hardware multiplies bfloat16 natively. Emulated, it is several times slower than float32."""
     if device().type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 

@@ -46,7 +46,7 @@ class Pieces:
 def load_transformer(pretrained: Pretrained) -> Any:
     """The bare encoder, without the report that its classification head goes unused."""
     logging.set_verbosity_error()
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    logging.disable_progress_bar()
     return AutoModel.from_pretrained(pretrained.folder(), dtype=torch.float32, use_safetensors=True)
 
 
@@ -74,11 +74,11 @@ class Encoder(nn.Module):
             [self._readable(token if keep_case else token.lower()) for token in tokens]
             for tokens in (pair.tokens1, pair.tokens2)
         ]
-        encoding = self.tokenizer.encode(*sentences, is_pretokenized=True)
+        encoding = self.tokenizer.encode(sentences[0], sentences[1], is_pretokenized=True)
         if len(encoding) > self.max_pieces:
             raise PairTooLong(pair.id, f"it has {len(encoding)} word pieces, and the encoder reads {self.max_pieces}")
         places = zip(encoding.word_ids, encoding.sequence_ids, strict=True)
-        words = np.array([-1 if word is None else word + sentence * len(pair.tokens1) for word, sentence in places])
+        words = np.array([-1 if word is None else word + bool(second) * len(pair.tokens1) for word, second in places])
         return Pieces(np.array(encoding.ids), np.array(encoding.type_ids), words, np.array([*marks, 0])[words])
 
     def _readable_form(self, word: str) -> str:
@@ -101,11 +101,12 @@ class Encoder(nn.Module):
             else:
                 extra = {"token_type_ids": segments} if getattr(model.config, "type_vocab_size", 0) > 1 else {}
                 states = model(inputs_embeds=embedded, attention_mask=mask, output_hidden_states=True, **extra)
-                states = states.hidden_states  # type: ignore[attr-defined]
+                states = states.hidden_states
         layers = nn.functional.layer_norm(torch.stack(states[1:]).float(), (self.width,))
         mixed = (layers * (10 * self.layer_mix).softmax(0)[:, None, None, None]).sum(0)
         members = (words[:, None, :] == torch.arange(int(table[2].max()) + 1, device=device())[:, None]).float()
-        return members @ mixed / members.sum(2, keepdim=True).clamp(min=1)
+        vectors: Tensor = members @ mixed / members.sum(2, keepdim=True).clamp(min=1)
+        return vectors
 
     def passes(self, pairs: Sequence[Pieces]) -> Iterator[tuple[list[int], Tensor]]:
         """For prediction: some pairs' places in `pairs` and their word vectors, until all are done.

@@ -80,7 +80,7 @@ def main() -> None:
     arguments = parser.parse_args()
     aligner = load_aligner(arguments.model)
     sets = {name: official(name, test=True)[: arguments.pairs] for name in TEST_SETS}
-    plain = {}
+    plain: dict[str, list[Suggestion]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         for graph_name, graph in graphs(Path(scratch)):
             for name, gold in sets.items():

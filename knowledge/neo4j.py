@@ -95,7 +95,8 @@ class Neo4jStore(Store):
             self._driver = None
 
     def _rows(self, query: str, **parameters: Any) -> list[list[Any]]:
-        return self._read(lambda tx, live: _value(tx, query, live=live, **parameters))
+        rows: list[list[Any]] = self._read(lambda tx, live: _value(tx, query, live=live, **parameters))
+        return rows
 
     def _read(self, work: Callable[[ManagedTransaction, list[int]], T]) -> T:
         """`work` is given the live generations."""

@@ -173,4 +173,4 @@ def _unshared(words: Tensor, members1: Tensor, members2: Tensor, spelt_alike: Te
     """(batch, n, m, width): the words of the first chunk that the second lacks, which mostly decide the type."""
     lacking = members1[:, :, None, :] * (members2 @ spelt_alike == 0)[:, None, :, :]
     lacking = lacking / lacking.sum(3, keepdim=True).clamp(min=1).sqrt()
-    return (lacking.flatten(1, 2) @ words).unflatten(1, lacking.shape[1:3])
+    return torch.unflatten(lacking.flatten(1, 2) @ words, 1, lacking.shape[1:3])

@@ -47,7 +47,7 @@ def _chunk_similarity(words: Matrix, rows: Sequence[range], columns: Sequence[ra
     """(row chunks, column chunks): the mean over a row chunk's words of their best match in the column chunk."""
     best = np.maximum.reduceat(words, [span.start for span in columns], axis=1)
     totals = np.add.reduceat(best, [span.start for span in rows], axis=0)
-    return (totals / np.array([[len(span)] for span in rows])).astype(np.float32)
+    return np.asarray(totals / np.array([[len(span)] for span in rows]), dtype=np.float32)
 
 
 def _finding(parsed: ParsedPair) -> Finding:

@@ -61,7 +61,8 @@ class LookUp(GenericAPIView[ProjectEdge]):
             edges = services.look_up(project=project, **query.validated_data)
         except StoreUnavailable as error:
             return Response({"detail": str(error)}, status=503)
-        return self.get_paginated_response(serializers.EdgeSerializer(self.paginate_queryset(edges), many=True).data)
+        page = self.paginate_queryset(edges) or ()
+        return self.get_paginated_response([serializers.EdgeSerializer(edge).data for edge in page])
 
 
 class Edges(ListAPIView[ProjectEdge]):

@@ -23,7 +23,7 @@ _PROBLEMS_SHOWN = 10
 _RELATIONS = {said.lower(): name for name, relation in RELATIONS.items() for said in (name, relation.phrase)}
 
 
-def add_table(*, project: Project, user: User, file: UploadedFile) -> int:
+def add_table(*, project: Project, user: User, file: "UploadedFile[bytes]") -> int:
     """Add every row, or none if any is wrong. Returns how many edges are new."""
     name = Path(file.name or "")
     if name.suffix.lower() not in (".csv", ".tsv", ".txt", ".xlsx"):
@@ -44,7 +44,8 @@ def add_table(*, project: Project, user: User, file: UploadedFile) -> int:
 
 
 def _read(path: Path) -> list[Edge]:
-    problems, edges = Problems(), []
+    problems = Problems()
+    edges: list[Edge] = []
     filled = ((line, cells) for line, cells in _rows(path, problems) if "".join(cells).strip())
     for number, (line, cells) in enumerate(filled):
         if len(edges) > MAX_EDGES:

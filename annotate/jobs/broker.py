@@ -14,7 +14,7 @@ class Channel(filesystem.Channel):
         super().__init__(*args, **kwargs)
         self.control_folder.mkdir(parents=True, exist_ok=True)
 
-    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # Kombu creates the file and then fills it, while its reader takes no lock: a worker that
         # polls in between reads an empty message and crashes. A rename is atomic.
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")

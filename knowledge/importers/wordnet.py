@@ -47,7 +47,7 @@ def read(path: Path, on_read: OnRead) -> Iterator[Record]:
     """Synsets, senses, and the edges between their words. `path` is the folder, its parent, or a data file in it."""
     folder = _folder(path)
     lemmas = {entry.id: entry.lemmas for part in _PARTS for entry in _parsed(folder / f"data.{part}", _entry)}
-    listed = set()
+    listed: set[tuple[str, str]] = set()
     for done, part in enumerate(_PARTS):
         on_read(done, len(_PARTS))
         try:
