@@ -212,5 +212,4 @@ def _cosine(bags1: Sequence[Iterable[Hashable]], bags2: Sequence[Iterable[Hashab
 
 def _ratio(part: Matrix, whole: Matrix) -> Matrix:
     """`part / whole` for counts: where the whole is 0, so is the part."""
-    ratio: Matrix = part / np.maximum(whole, 1)
-    return ratio
+    return (part / np.maximum(whole, 1)).astype(np.float32, copy=False)

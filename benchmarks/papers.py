@@ -27,11 +27,12 @@ from aligner.options import Options
 from aligner.parsing import parse
 from aligner.pointer.examples import encode
 from aligner.pointer.model import Parts
+from aligner.pointer.network import CONFIGURATIONS
 from aligner.pointer.training import ali
 from benchmarks.aligners_graph import benchmark_graph
 from benchmarks.papers_pointer import run_experiments
 from benchmarks.quality import print_row, scored
-from benchmarks.quality_data import TRAIN_SETS, folds, official
+from benchmarks.quality_data import TEST_SETS, TRAIN_SETS, folds, official
 from ists.pairs import Pair
 from knowledge.graph import Graph
 from knowledge.stores import open_store
@@ -43,6 +44,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("part", choices=("pointer", "held-out", "ship"), nargs="?", default="pointer")
     parser.add_argument("method", choices=("pointer", "imatch"), nargs="?", help="both by default")
+    parser.add_argument("--domain", action="append", choices=TEST_SETS, help="train only on these")
+    parser.add_argument("--configuration", action="append", choices=CONFIGURATIONS, help="run only these")
     parser.add_argument("--seeds", type=int, default=3, help="runs of each configuration's best setting")
     parser.add_argument("--pairs", type=int, help="use only the first so many of each set")
     parser.add_argument("--epochs", type=int)
@@ -51,8 +54,11 @@ def main() -> None:
     methods = [arguments.method] if arguments.method else ["pointer", "imatch"]
     options = Options(graph, epochs=arguments.epochs)
     if arguments.part == "pointer":
-        headline = run_experiments(graph, seeds=arguments.seeds, limit=arguments.pairs, epochs=arguments.epochs)
-        print(f"M4's mean test Ali: {headline:.4f}")
+        domains, models = arguments.domain or TEST_SETS, arguments.configuration or list(CONFIGURATIONS)
+        headline = run_experiments(
+            graph, domains, models, seeds=arguments.seeds, limit=arguments.pairs, epochs=arguments.epochs
+        )
+        print(f"{models[-1]}'s mean test Ali: {headline:.4f}")
     elif arguments.part == "held-out":
         for method in methods:
             print(f"{method}'s mean held-out Ali: {_held_out(method, options, arguments.pairs):.4f}")

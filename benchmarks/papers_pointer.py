@@ -1,8 +1,10 @@
 """The experiments of Maji et al.: M1 to M4, the ρ and d grid, and training on one domain to test on the other."""
 
 import hashlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import product
 from statistics import mean, stdev
 
@@ -43,35 +45,48 @@ class CachedBert:
         return list(zip(sentences[::2], sentences[1::2], strict=True))
 
 
-def run_experiments(graph: Graph, *, seeds: int, limit: int | None, epochs: int | None) -> float:
-    """Print the tables, and return M4's mean test Ali. Every choice is made on pairs held out of the train set."""
+def run_experiments(
+    graph: Graph, domains: Sequence[str], models: Sequence[str], *, seeds: int, limit: int | None, epochs: int | None
+) -> float:
+    """Print the tables, and return the last model's mean test Ali. Every choice is made on held-out train pairs."""
     encoders: dict[bool, ChunkVectors] = {False: StaticVectors(), True: CachedBert()}
-    examples = {
-        (name, bert, test): encode(official(name, test=test)[:limit], vectors, graph)
-        for name, (bert, vectors), test in product(TEST_SETS, encoders.items(), (False, True))
-    }
-    m4 = []
-    for name, (model, base) in product(TEST_SETS, CONFIGURATIONS.items()):
-        train = examples[name, base.bert, False]
-        tried = {setting: _trained(setting, train, 0, epochs) for setting in _grid(base)}
-        for setting, (_, score) in tried.items():
-            print(f"  {name} {model} ρ={setting.rho} d={setting.dimension}: held-out Ali {score:.4f}")
-        best = max(tried, key=lambda setting: tried[setting][1])
-        networks = [tried[best][0], *(_trained(best, train, seed, epochs)[0] for seed in range(1, seeds))]
+
+    @cache
+    def examples(name: str, bert: bool, test: bool) -> list[Example]:
+        return encode(official(name, test=test)[:limit], encoders[bert], graph)
+
+    in_domain = defaultdict(list)
+    for name, model in product(domains, models):
+        base = CONFIGURATIONS[model]
+        train = examples(name, base.bert, False)
+        first = _best_of_grid(f"{name} {model}", base, train, epochs)
+        best = first.configuration
+        networks = [first, *(_trained(best, train, seed, epochs)[0] for seed in range(1, seeds))]
         for tested in TEST_SETS if base.rho else (name,):
-            scores = [ali(network, examples[tested, base.bert, True]) for network in networks]
+            scores = [ali(network, examples(tested, base.bert, True)) for network in networks]
             spread = f" ± {stdev(scores):.4f}" if seeds > 1 else ""
             title = f"{model} (ρ={best.rho}, d={best.dimension}) trained on {name}, tested on {tested}"
             print(f"{title}: Ali {mean(scores):.4f}{spread}", flush=True)
-            if base.rho and tested == name:
-                m4.append(mean(scores))
-    return mean(m4)
+            if tested == name:
+                in_domain[model].append(mean(scores))
+    return mean(in_domain[models[-1]])
 
 
-def _grid(base: Configuration) -> list[Configuration]:
+def _best_of_grid(title: str, base: Configuration, examples: Sequence[Example], epochs: int | None) -> PointerNetwork:
+    """The widest d costs more than the others together, so it is tried at the best ρ alone."""
+    tried: dict[Configuration, tuple[PointerNetwork, float]] = {}
+
+    def best_after(settings: Iterable[Configuration]) -> Configuration:
+        for setting in settings:
+            tried[setting] = _trained(setting, examples, 0, epochs)
+            print(f"  {title} ρ={setting.rho} d={setting.dimension}: held-out Ali {tried[setting][1]:.4f}", flush=True)
+        return max(tried, key=lambda setting: tried[setting][1])
+
     rhos = [rho for rho in RHOS if bool(rho) == bool(base.rho)]
-    dimensions = DIMENSIONS if base.bert else DIMENSIONS[:-1]
-    return [replace(base, rho=rho, dimension=dimension) for rho, dimension in product(rhos, dimensions)]
+    best = best_after(replace(base, rho=rho, dimension=d) for rho, d in product(rhos, DIMENSIONS[:-1]))
+    if base.bert:
+        best = best_after([replace(best, dimension=DIMENSIONS[-1])])
+    return tried[best][0]
 
 
 def _trained(

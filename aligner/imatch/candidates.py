@@ -57,7 +57,8 @@ def maximum_similarity(table: Matrix) -> Matrix:
     """
     edit = 0.7 * (table[..., COLUMNS["edit1"]] + table[..., COLUMNS["edit2"]]) / 2
     others = [COLUMNS[name] for name in ("common_words", "related", "antonyms", "vectors", "bigrams")]
-    return np.maximum(table[..., others].max(axis=-1), edit)
+    similarity: Matrix = np.maximum(table[..., others].max(axis=-1), edit)
+    return similarity
 
 
 def find_candidates(comparison: Comparison, max_subset: int) -> Candidates:

@@ -173,7 +173,7 @@ def _sentence(doc: Doc) -> Sentence:
 
 
 def _grammar(sentence: Sentence, phrases: Phrases) -> Matrix:
-    return np.minimum(membership(phrases, len(sentence.words)) @ sentence.grammar, 1)
+    return (membership(phrases, len(sentence.words)) @ sentence.grammar > 0).astype(np.float32)
 
 
 def _content(sentence: Sentence, phrases: Phrases) -> Matrix:

@@ -116,7 +116,8 @@ def _tuned(parts: Parts, pairs: Sequence[Pair], views: Sequence[tuple[Lesson, Le
 def _calibrated(parts: Parts, comparisons: Sequence[Comparison]) -> Parts:
     decoded = [parts.decode(comparison) for comparison in comparisons]
     links = [(each.comparison.pair, link) for each in decoded for link in each.links]
-    sides, labels = [], []
+    sides: list[tuple[float, bool]] = []
+    labels: list[tuple[float, bool]] = []
     for (pair, link), votes in zip(
         links, parts.label_probabilities([link.described for _, link in links]), strict=True
     ):

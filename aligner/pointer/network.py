@@ -81,7 +81,7 @@ class PointerNetwork(nn.Module):
 
     def loss(self, batch: Batch, linked: Tensor) -> Tensor:
         """`linked` (batch, n, m) is the gold a, with zeros at padding. A chunk's several partners share its mass."""
-        log_plan = self(batch)
+        log_plan: Tensor = self(batch)
         rows, columns = linked.sum(dim=2), linked.sum(dim=1)
         shared = linked / torch.maximum(rows[:, :, None], columns[:, None]).clamp(min=1)
         gold = with_phi(shared, (1 - rows).clamp(min=0) * batch.mask1, (1 - columns).clamp(min=0) * batch.mask2)
