@@ -19,12 +19,12 @@ _SETTINGS = ("LIGATURE_", "DATABASE_URL", "CELERY_", "NEO4J_", "DJANGO_")
 
 
 def wait_for(condition: Callable[[], T | None], what: str, seconds: float = 180) -> T:
-    """The first true value of `condition`."""
-    deadline = time.monotonic() + seconds
+    """The first true value of `condition`. It asks less often as time passes, to leave the CPU to what it waits for."""
+    began = time.monotonic()
     while not (value := condition()):
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - began) > seconds:
             raise TimeoutError(f"Waited {seconds} s for {what}.")
-        time.sleep(0.05)
+        time.sleep(min(0.02 + waited / 30, 0.5))
     return value
 
 

@@ -15,7 +15,7 @@ def kill_and_restart(stack, *words):
 
 
 def restart_the_backends(stack, crowd):
-    """Returns a project whose job was queued without a broker, and then lacked its graph."""
+    """Returns a project whose job was queued without a broker."""
     postgres, redis, neo4j = (stack.backends[name] for name in ("postgres", "redis", "neo4j"))
     workers = running(stack.workers)
     neo4j("pause")
@@ -29,7 +29,6 @@ def restart_the_backends(stack, crowd):
     postgres("start")
     assert health.status_code == 503
     crowd.works_on()
-    wait_for(lambda: "knowledge graph" in jobs(client, project)[0]["problem"], "the job to say what it waits for")
     neo4j("start")
     assert all(map(alive, workers))
     return project
@@ -59,3 +58,14 @@ def test_twenty_annotators_lose_nothing_when_everything_crashes(stack):
     client = stack.client()
     for project in projects:
         assert {(job["state"], job["problem"]) for job in ended_jobs(client, project)} == {("done", "")}
+
+
+def test_a_job_says_that_it_waits_for_neo4j_and_then_goes_on(distributed):
+    client, neo4j = distributed.client(), distributed.backends["neo4j"]
+    neo4j("pause")
+    try:
+        project = new_project(client, "Without Neo4j", pairs=2)
+        wait_for(lambda: "Neo4j" in jobs(client, project)[0]["problem"], "the job to say what it waits for")
+    finally:
+        neo4j("start")
+    assert {(job["state"], job["problem"]) for job in ended_jobs(client, project)} == {("done", "")}
