@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
@@ -17,6 +18,7 @@ from annotate.jobs.services import wake
 logger = logging.getLogger(__name__)
 
 MAX_DEATHS = 3
+AFTER_OUTAGE = 4 * PULSE
 #: Answers to on-demand requests are fetched within seconds, and hold users' sentences.
 KEEP_INTERACTIVE_JOBS = timedelta(days=1)
 
@@ -27,12 +29,15 @@ def pulsing(name: str = "", queues: Sequence[str] = ()) -> Iterator[None]:
     stop = threading.Event()
 
     def keep_beating() -> None:
+        last_outage = float("-inf")
         while True:
             try:
-                beat(name, queues)
+                # While the database is down no one's heartbeat is written, so living workers get time to show it.
+                beat(name, queues, recovering=time.monotonic() - last_outage > AFTER_OUTAGE.total_seconds())
             except (DatabaseError, InterfaceError) as error:
                 logger.warning("The database cannot be reached: %s", error)
                 connection.close()
+                last_outage = time.monotonic()
             if stop.wait(PULSE.total_seconds()):
                 connection.close()
                 return
@@ -47,14 +52,15 @@ def pulsing(name: str = "", queues: Sequence[str] = ()) -> Iterator[None]:
         Worker.objects.filter(name=name).delete()
 
 
-def beat(name: str, queues: Sequence[str]) -> None:
+def beat(name: str, queues: Sequence[str], *, recovering: bool = True) -> None:
     now = timezone.now()
     runs = list(running.active)
     for run in runs:
         run.claimed.update(heartbeat=now)
     for queue in queues:
         Worker.objects.update_or_create(name=name, queue=queue, defaults={"seen": now})
-        recover(queue)
+        if recovering:
+            recover(queue)
         if not runs and Job.objects.due(queue).exists():
             wake(queue)
 
