@@ -1,11 +1,16 @@
 """What all API routes share: reading a body, error responses and the reference page."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from csp.decorators import csp_update
+from django.http import HttpResponse
 from django.utils.decorators import method_decorator
-from drf_spectacular.views import SpectacularSwaggerSplitView
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.utils import extend_schema
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
@@ -26,6 +31,21 @@ def handle_exception(exception: Exception, context: Mapping[str, Any]) -> Respon
     if isinstance(exception, Refused):
         return Response({"detail": str(exception)}, status=409 if isinstance(exception, Conflict) else 400)
     return exception_handler(exception, dict(context))
+
+
+class Schema(SpectacularAPIView):
+    """The OpenAPI schema. It is the same for everyone and slow to make, so each process makes each format once."""
+
+    @extend_schema(exclude=True)
+    def get(self, request: Request, *args: Any, **kwargs: Any) -> HttpResponse:
+        renderer = request.accepted_renderer
+        return HttpResponse(_rendered_schema(type(renderer)), content_type=renderer.media_type)
+
+
+@cache
+def _rendered_schema(renderer_class: type[BaseRenderer]) -> Any:
+    schema = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+    return renderer_class().render(schema, renderer_context={})
 
 
 # Swagger UI styles its elements inline.

@@ -5,9 +5,8 @@ from importlib import import_module
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView
 
-from annotate.api import Reference
+from annotate.api import Reference, Schema
 
 admin.autodiscover()
 admin.site.site_header = admin.site.site_title = "Ligature admin"
@@ -17,7 +16,7 @@ _apps = [import_module(f"{name}.urls") for name in settings.INSTALLED_APPS if na
 urlpatterns = [
     *(page for app in _apps for page in app.pages),
     path("api/", include(([route for app in _apps for route in app.api], "api"))),
-    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/schema/", Schema.as_view(), name="schema"),
     path("api/docs/", Reference.as_view(url_name="schema"), name="api-docs"),
     path("admin/", admin.site.urls),
 ]
