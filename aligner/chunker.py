@@ -26,7 +26,7 @@ from ists.chunks import Chunks
 from ists.pairs import Pair
 
 RANK = 8
-FROM_SCRATCH = Schedule(epochs=4, batch_size=16, rate=1e-3, adapter_rate=1e-3)
+FROM_SCRATCH = Schedule(epochs=3, batch_size=16, rate=1e-3, adapter_rate=1e-3)
 CONTINUED = Schedule(epochs=3, batch_size=8, rate=3e-4, adapter_rate=3e-4)
 #: The tagger is surer than it is right. Held-out logits divided by this are calibrated.
 TEMPERATURE = 2.0

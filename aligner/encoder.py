@@ -21,7 +21,7 @@ from aligner.errors import PairTooLong
 from aligner.hub import Pretrained
 from ists.pairs import Pair
 
-DEFAULT_ENCODER = "cross-encoder/nli-deberta-v3-small"
+DEFAULT_ENCODER = "cross-encoder/nli-deberta-v3-base"
 #: The most word pieces in a pair, for an encoder whose relative positions set no limit of their own.
 MAX_PIECES = 2048
 #: Each word can carry one of this many marks, such as "starts a chunk", which the encoder learns to read.
@@ -57,10 +57,11 @@ class Encoder(nn.Module):
         self.adapted: Any = get_peft_model(load_transformer(pretrained), adapters)
         config = self.adapted.config
         self.width: int = config.hidden_size
+        self.depth: int = config.num_hidden_layers
         self.is_deberta = deberta.is_supported(config)
         self.max_pieces = MAX_PIECES if self.is_deberta else config.max_position_embeddings - 2
         self.marks = nn.Parameter(torch.zeros(MARKS, self.width))
-        self.layer_mix = nn.Parameter(torch.zeros(config.num_hidden_layers))
+        self.layer_mix = nn.Parameter(torch.zeros(self.depth))
         self.tokenizer = Tokenizer.from_file(str(pretrained.folder() / "tokenizer.json"))
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()

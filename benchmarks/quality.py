@@ -7,13 +7,17 @@ The test sets are for final figures. Choose models and settings with `benchmarks
 
 import argparse
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
 import numpy as np
 
+from aligner.default.beliefs import believe
+from aligner.default.decoding import Decoding
+from aligner.default.features import FEATURES, cell_features
+from aligner.default.labelling import decoded
 from aligner.default.model import DefaultAligner
 from aligner.loading import load_aligner
 from benchmarks.quality_data import TEST_SETS, graphs, official
@@ -73,6 +77,22 @@ def print_reliability(results: Outcomes) -> None:
             )
 
 
+def print_ablations(aligner: DefaultAligner, sets: Mapping[str, Sequence[Pair]]) -> None:
+    """The same weights on gold chunks with an empty graph: without many-to-many links, then without R2."""
+    silenced = np.array([not name.startswith("R2 ") for name in FEATURES], dtype=np.float32)
+    for name, gold in sets.items():
+        features, _ = cell_features(gold, None)
+        for title, inputs, decoding in (
+            ("one-to-one", features, Decoding(many_to_many=False)),
+            ("both rules silenced", [cells * silenced for cells in features], Decoding()),
+        ):
+            said = [
+                decoded(pair, beliefs, {}, decoding)
+                for pair, beliefs in zip(gold, believe(aligner.network, gold, inputs), strict=True)
+            ]
+            print_row(f"{name}, gold chunks, {title}", gold, said)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", default="default")
@@ -91,9 +111,7 @@ def main() -> None:
         unchunked = [replace(pair, chunks1=None, chunks2=None) for pair in gold]
         print_row(f"{name}, system chunks, empty graph", gold, aligner.align(unchunked))
     if isinstance(aligner, DefaultAligner):
-        aligner.decoding = replace(aligner.decoding, many_to_many=False)
-        for name, gold in sets.items():
-            print_row(f"{name}, gold chunks, empty graph, one-to-one", gold, aligner.align(gold))
+        print_ablations(aligner, sets)
     print("Confidence on gold chunks with an empty graph:")
     print_reliability([result for name in sets for result in outcomes(sets[name], plain[name])[0]])
     headline = mean(scored(sets[name], plain[name]).type_score for name in sets)

@@ -17,7 +17,7 @@ from aligner.calibration import Calibration, Platt
 from aligner.default.beliefs import Beliefs, believe
 from aligner.default.decoding import Decoding, decode
 from aligner.default.features import FEATURES, cell_features
-from aligner.default.labelling import CALIBRATION, label, sides_probability, suggestion
+from aligner.default.labelling import CALIBRATION, decoded, label, sides_probability
 from aligner.default.network import Network, Shape
 from aligner.default.training import FROM_SCRATCH, rechunked, teach
 from aligner.encoder import DEFAULT_ENCODER
@@ -55,11 +55,7 @@ def held_out(training: list[Pair], held: list[Pair], arguments: argparse.Namespa
 
 
 def suggested(held: HeldOut, decoding: Decoding, calibration: Calibration = CALIBRATION) -> list[Suggestion]:
-    said = []
-    for pair, beliefs in held:
-        links = [(s, calibration.sides(sides_probability(beliefs.linked, s))) for s in decode(pair, beliefs, decoding)]
-        said.append(suggestion(pair, beliefs, links, {}, calibration))
-    return said
+    return [decoded(pair, beliefs, {}, decoding, calibration) for pair, beliefs in held]
 
 
 def fitted_calibration(held: HeldOut) -> Calibration:

@@ -1,4 +1,4 @@
-"""Run the network on both orders of each pair, and average what it says."""
+"""Run the network on pairs, and turn its scores into probabilities."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,6 +11,9 @@ from aligner.default.labels import MIRRORED
 from aligner.default.network import Network
 from aligner.lexical import Matrix
 from ists.pairs import Pair
+
+#: An encoder of up to this many layers has time to read both orders of a pair, whose beliefs are averaged.
+_TWICE_UP_TO = 6
 
 
 class Beliefs(NamedTuple):
@@ -27,12 +30,13 @@ class Beliefs(NamedTuple):
 
 
 def believe(network: Network, pairs: Sequence[Pair], features: Sequence[Matrix]) -> list[Beliefs]:
-    forward = _one_order(
-        network, [*pairs, *(pair.swapped() for pair in pairs)], [*features, *map(swapped_features, features)]
-    )
+    if network.encoder.depth > _TWICE_UP_TO:
+        return _one_order(network, pairs, features)
+    swapped = [pair.swapped() for pair in pairs]
+    both = _one_order(network, [*pairs, *swapped], [*features, *map(swapped_features, features)])
     return [
         Beliefs(*((a + b) / 2 for a, b in zip(one, other.swapped(), strict=True)))
-        for one, other in zip(forward[: len(pairs)], forward[len(pairs) :], strict=True)
+        for one, other in zip(both[: len(pairs)], both[len(pairs) :], strict=True)
     ]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from aligner.calibration import Calibration, Platt
 from aligner.default.batches import sizes
 from aligner.default.beliefs import Beliefs
-from aligner.default.decoding import Sides
+from aligner.default.decoding import Decoding, Sides, decode
 from aligner.default.labels import CREDIT, LABELS, runners_up
 from aligner.ilp import tokens_of
 from aligner.lexical import Matrix
@@ -18,8 +18,8 @@ from ists.links import MODIFIERS, Link
 from ists.pairs import Pair
 from ists.suggestions import Alternative, SuggestedLink, Suggestion
 
-#: Fitted on held-out folds of the train sets by `benchmarks.quality calibrate`.
-CALIBRATION = Calibration(sides=Platt(0.7, 0.0), label=Platt(0.7, 0.0), pair=Platt(1.0, 0.0))
+#: Fitted to held-out pairs of the train sets by `benchmarks.quality_folds`.
+CALIBRATION = Calibration(sides=Platt(0.92, -0.39), label=Platt(0.78, -0.71), pair=Platt(0.9, -0.27))
 
 
 class Labelled(NamedTuple):
@@ -51,6 +51,15 @@ def sides_probability(linked: Matrix, sides: Sides) -> float:
     """The raw probability that exactly these chunks make a link: all its cells hold, and no other in their lines."""
     rows, columns = (np.isin(np.arange(size), side) for size, side in zip(linked.shape, sides, strict=True))
     return float(linked[np.ix_(*sides)].min() * (1 - linked[rows[:, None] ^ columns]).prod())
+
+
+def decoded(
+    pair: Pair, beliefs: Beliefs, findings: Findings, decoding: Decoding, calibration: Calibration = CALIBRATION
+) -> Suggestion:
+    """Decode a pair's links from the beliefs, and label them."""
+    chosen = decode(pair, beliefs, decoding)
+    links = [(sides, calibration.sides(sides_probability(beliefs.linked, sides))) for sides in chosen]
+    return suggestion(pair, beliefs, links, findings, calibration)
 
 
 def suggestion(

@@ -8,9 +8,9 @@ from typing import Any
 from aligner.base import Aligner
 from aligner.catalog import read_config
 from aligner.default.beliefs import believe
-from aligner.default.decoding import Decoding, decode
+from aligner.default.decoding import Decoding
 from aligner.default.features import FEATURES, cell_features
-from aligner.default.labelling import CALIBRATION, sides_probability, suggestion
+from aligner.default.labelling import CALIBRATION, decoded, suggestion
 from aligner.default.network import Network, Shape
 from aligner.errors import ModelError
 from aligner.folders import load_weights, save_weights, write_config
@@ -28,17 +28,11 @@ class DefaultAligner(Aligner):
         super().__init__(folder)
         self.network = load_network(folder)
         self.network.encoder.freeze()
-        self.decoding = Decoding()
-        self.calibration = CALIBRATION
 
     def suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:
         features, findings = cell_features(pairs, graph)
-        suggestions = []
-        for pair, beliefs, found in zip(pairs, believe(self.network, pairs, features), findings, strict=True):
-            decoded = decode(pair, beliefs, self.decoding)
-            links = [(sides, self.calibration.sides(sides_probability(beliefs.linked, sides))) for sides in decoded]
-            suggestions.append(suggestion(pair, beliefs, links, found, self.calibration))
-        return suggestions
+        beliefs = believe(self.network, pairs, features)
+        return [decoded(*one, Decoding()) for one in zip(pairs, beliefs, findings, strict=True)]
 
     def label(
         self, pairs: Sequence[Pair], groups: Sequence[Sequence[Group]], graph: Graph | None = None
@@ -47,7 +41,7 @@ class DefaultAligner(Aligner):
         features, findings = cell_features(pairs, graph)
         beliefs = believe(self.network, pairs, features)
         return [
-            suggestion(pair, believed, [((one, two), sure) for one, two, sure in links], found, self.calibration)
+            suggestion(pair, believed, [((one, two), sure) for one, two, sure in links], found, CALIBRATION)
             for pair, believed, links, found in zip(pairs, beliefs, groups, findings, strict=True)
         ]
 

@@ -43,7 +43,7 @@ class Recipe:
     kept: float = 0.0
 
 
-FROM_SCRATCH = Recipe(Schedule(epochs=6, batch_size=16, rate=1e-3, adapter_rate=6e-4))
+FROM_SCRATCH = Recipe(Schedule(epochs=5, batch_size=16, rate=1e-3, adapter_rate=6e-4))
 CONTINUED = Recipe(
     Schedule(epochs=4, batch_size=8, rate=3e-4, adapter_rate=3e-4), rechunked=0.0, rehearsed=0.75, kept=0.55
 )
