@@ -8,9 +8,9 @@ from csp.decorators import csp_update
 from django.http import HttpResponse
 from django.utils.decorators import method_decorator
 from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiYamlRenderer
 from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
-from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
@@ -39,13 +39,14 @@ class Schema(SpectacularAPIView):
     @extend_schema(exclude=True)
     def get(self, request: Request, *args: Any, **kwargs: Any) -> HttpResponse:
         renderer = request.accepted_renderer
-        return HttpResponse(_rendered_schema(type(renderer)), content_type=renderer.media_type)
+        return HttpResponse(_rendered_schema(str(renderer.format)), content_type=renderer.media_type)
 
 
 @cache
-def _rendered_schema(renderer_class: type[BaseRenderer]) -> Any:
+def _rendered_schema(file_format: str) -> Any:
     schema = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
-    return renderer_class().render(schema, renderer_context={})
+    renderer = OpenApiJsonRenderer() if file_format == "json" else OpenApiYamlRenderer()
+    return renderer.render(schema, renderer_context={})
 
 
 # Swagger UI styles its elements inline.

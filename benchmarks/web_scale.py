@@ -69,6 +69,4 @@ def _commands(server: Server) -> dict[str, float]:
 
 def _routes(server: Server, size: int) -> dict[str, dict[str, int]]:
     server.run("migrate")
-    measured: dict[str, dict[str, int]]
-    measured = json.loads(server.python(f"from benchmarks.web_routes import report; report({size})"))
-    return measured
+    return dict(json.loads(server.python(f"from benchmarks.web_routes import report; report({size})")))

@@ -7,6 +7,8 @@ import tempfile
 
 for name in ("LIGATURE_URL", "CELERY_BROKER_URL", "NEO4J_URI", "NEO4J_USER", "NEO4J_PASSWORD"):
     os.environ.pop(name, None)
+# Tests run beside real workers, and torch slows many times over with more threads than free cores.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 on_postgres = "LIGATURE_TEST_ON_POSTGRES" in os.environ
 os.environ["DATABASE_URL"] = os.environ["LIGATURE_TEST_DATABASE_URL"] if on_postgres else ""
 os.environ["LIGATURE_HOME"] = tempfile.mkdtemp(prefix="ligature-test-")
