@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 import torch
@@ -28,6 +29,10 @@ MAX_PIECES = 2048
 MARKS = 8
 #: Prediction pads a pair to a multiple of _STEP pieces, and runs about _PIECES_A_PASS pieces at a time.
 _STEP, _PIECES_A_PASS = 4, 256
+#: The linear layers of a transformer block, as BERT, RoBERTa, DeBERTa, MPNet and DistilBERT name them.
+_LINEAR = r"query|key|value|_proj|dense|\.[qkvo]|_lin|lin[12]"
+#: The frozen table of word embeddings is half of an encoder, so the aligner and the chunker share it.
+_TABLES: WeakValueDictionary[str, nn.Module] = WeakValueDictionary()
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +60,7 @@ class Encoder(nn.Module):
         super().__init__()
         adapters = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=r".*layer\.\d+\..*(" + _LINEAR + ")")
         self.adapted: Any = get_peft_model(load_transformer(pretrained), adapters)
+        self.adapted.set_input_embeddings(_TABLES.setdefault(pretrained.sha256, self.adapted.get_input_embeddings()))
         config = self.adapted.config
         self.width: int = config.hidden_size
         self.depth: int = config.num_hidden_layers
@@ -132,7 +138,3 @@ class Encoder(nn.Module):
             for module in self.adapted.modules():
                 if isinstance(module, nn.Linear):
                     module.to(torch.bfloat16)
-
-
-#: The linear layers of a transformer block, as BERT, RoBERTa, DeBERTa, MPNet and DistilBERT name them.
-_LINEAR = r"query|key|value|_proj|dense|\.[qkvo]|_lin|lin[12]"
