@@ -25,6 +25,8 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "workers": web_processes(),
             "worker_class": "gthread",
             "threads": 8,
+            # A request sent just as an idle connection closes is lost. With gunicorn's 2 s, people's pauses hit that.
+            "keepalive": 130,
             "preload_app": True,
             "graceful_timeout": GRACE_SECONDS - 3,
             "loglevel": "warning",
