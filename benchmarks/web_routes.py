@@ -82,6 +82,7 @@ class _Scene:
 
     def __init__(self, project: Project, user: User) -> None:
         self.user = user
+        project.blind_percent = 0  # A blind pair would be refused a new suggestion.
         annotation = next_annotation(project=project, user=user)
         assert isinstance(annotation, Annotation)
         invitation, invitation_path = invite(project=project, invited_by=user, role=Role.ANNOTATOR, practice_pairs=0)
