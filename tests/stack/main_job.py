@@ -28,9 +28,9 @@ def ended_jobs(client, project):
     return wait_for(ended, f"the jobs of {project} to end", 400)
 
 
-def do_main_job(client, name):
+def do_main_job(client, name, **settings):
     """Import three pairs, accept the first suggestion, and find that pair alone in the export."""
-    project = new_project(client, name, pairs=3)
+    project = new_project(client, name, pairs=3, **settings)
     assert [(job["state"], job["problem"]) for job in ended_jobs(client, project)] == [("done", "")] * 2
     task = client.call("POST", project + "next/", json={})["annotation"]
     assert any(link["type"] != "NOALI" for link in task["suggestion"]["links"])
