@@ -28,7 +28,7 @@ MAX_PIECES = 2048
 #: Each word can carry one of this many marks, such as "starts a chunk", which the encoder learns to read.
 MARKS = 8
 #: Prediction pads a pair to a multiple of _STEP pieces, and runs about _PIECES_A_PASS pieces at a time.
-_STEP, _PIECES_A_PASS = 4, 256
+_STEP, _PIECES_A_PASS = 4, {"cpu": 256, "cuda": 4096}
 #: The linear layers of a transformer block, as BERT, RoBERTa, DeBERTa, MPNet and DistilBERT name them.
 _LINEAR = r"query|key|value|_proj|dense|\.[qkvo]|_lin|lin[12]"
 #: The frozen table of word embeddings is half of an encoder, so the aligner and the chunker share it.
@@ -125,7 +125,7 @@ class Encoder(nn.Module):
         for place, pieces in enumerate(pairs):
             by_length[min(len(pieces) + -len(pieces) % _STEP, self.max_pieces)].append(place)
         for length, places in by_length.items():
-            rows = max(1, _PIECES_A_PASS // length)
+            rows = max(1, _PIECES_A_PASS[device().type] // length)
             for start in range(0, len(places), rows):
                 some = places[start : start + rows]
                 filled = some + some[:1] * (rows - len(some) if fast_bf16() else 0)

@@ -28,3 +28,4 @@ class Options:
     seed: int = 0
     trained_on: Mapping[str, Any] = field(default_factory=dict)
     progress: Callable[[Progress], None] = lambda progress: None
+    teachers: int = 0

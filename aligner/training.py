@@ -32,19 +32,21 @@ def train(
     start_from: Path | None = None,
     encoder: str | None = None,
     epochs: int | None = None,
+    teachers: int = 0,
     seed: int = 0,
     trained_on: Mapping[str, Any] | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> None:
     """Write a model and its chunker to `folder`, which appears only once it is complete.
 
-    `start_from` continues from another model of the same method. An exception from `progress` aborts.
+    `start_from` continues from another model of the same method. `teachers` default models are trained first,
+    and the one that is kept learns from them too. An exception from `progress` aborts.
     """
     pairs = list(pairs)
-    _check_request(method, start_from, encoder, epochs)
+    _check_request(method, start_from, encoder, epochs, teachers)
     _check_pairs(pairs)
     record = {"pairs": len(pairs), **(trained_on or {})}
-    options = Options(graph, start_from, encoder, epochs, seed, record, progress or (lambda progress: None))
+    options = Options(graph, start_from, encoder, epochs, seed, record, progress or (lambda progress: None), teachers)
     with new_folder(Path(folder)) as draft:
         torch.manual_seed(seed)
         import_module(f"aligner.{method}.training").train([_with_chunks(pair) for pair in pairs], draft, options)
@@ -52,11 +54,17 @@ def train(
         train_chunker([pair for pair in pairs if pair.chunked], draft / "chunker", options)
 
 
-def _check_request(method: str, start_from: Path | None, encoder: str | None, epochs: int | None) -> None:
+def _check_request(
+    method: str, start_from: Path | None, encoder: str | None, epochs: int | None, teachers: int
+) -> None:
     if method not in METHODS:
         raise ModelError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
     if epochs is not None and epochs < 1:
         raise ModelError("Training needs at least one epoch.")
+    if teachers < 0:
+        raise ModelError("The number of teachers cannot be negative.")
+    if teachers and (method != "default" or start_from is not None):
+        raise ModelError("Only a new model of the method 'default' can have teachers.")
     if start_from is not None:
         if (other := read_config(model_folder(start_from))["method"]) != method:
             raise ModelError(f"{start_from} holds a model of kind {other!r}, so {method!r} cannot continue from it.")

@@ -16,7 +16,7 @@ import numpy as np
 
 from aligner.default.beliefs import believe
 from aligner.default.decoding import Decoding
-from aligner.default.features import FEATURES, cell_features
+from aligner.default.features import cell_features, without_rules
 from aligner.default.labelling import decoded
 from aligner.default.model import DefaultAligner
 from aligner.loading import load_aligner
@@ -79,12 +79,11 @@ def print_reliability(results: Outcomes) -> None:
 
 def print_ablations(aligner: DefaultAligner, sets: Mapping[str, Sequence[Pair]]) -> None:
     """The same weights on gold chunks with an empty graph: without many-to-many links, then without R2."""
-    silenced = np.array([not name.startswith("R2 ") for name in FEATURES], dtype=np.float32)
     for name, gold in sets.items():
         features, _ = cell_features(gold, None)
         for title, inputs, decoding in (
             ("one-to-one", features, Decoding(many_to_many=False)),
-            ("both rules silenced", [cells * silenced for cells in features], Decoding()),
+            ("both rules silenced", [without_rules(cells, ["R2"]) for cells in features], Decoding()),
         ):
             said = [
                 decoded(pair, beliefs, {}, decoding)

@@ -1,8 +1,9 @@
 """Cross-validate the default aligner on the three train sets: for settings, ablations, calibration and student answers.
 
-    python -m benchmarks.quality_folds [--folds 0 1 2 3 4] [--grouped] [--without R1 R2] [--epochs N]
+    python -m benchmarks.quality_folds [--folds 0 1 2 3 4] [--grouped] [--without R1 R2] [--teachers N]
 
-Each fold trains a model. The last line is the mean Type+Score F1 of the three sets' held-out pairs.
+Each fold trains a model, which is scored with an empty graph.
+The last line is the mean Type+Score F1 of the three sets' held-out pairs.
 """
 
 import argparse
@@ -10,19 +11,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import mean
 
-import numpy as np
 import torch
 
 from aligner.calibration import Calibration, Platt
 from aligner.default.beliefs import Beliefs, believe
 from aligner.default.decoding import Decoding, decode
-from aligner.default.features import FEATURES, cell_features
+from aligner.default.features import cell_features, without_rules
 from aligner.default.labelling import CALIBRATION, decoded, label, sides_probability
-from aligner.default.network import Network, Shape
-from aligner.default.training import FROM_SCRATCH, rechunked, teach
-from aligner.encoder import DEFAULT_ENCODER
-from aligner.hub import Pretrained
-from aligner.lexical import Matrix
+from aligner.default.training import trained
 from aligner.options import Options
 from benchmarks.aligners_graph import benchmark_graph
 from benchmarks.quality import outcomes, print_row, scored
@@ -37,21 +33,11 @@ HeldOut = Sequence[tuple[Pair, Beliefs]]
 
 def held_out(training: list[Pair], held: list[Pair], arguments: argparse.Namespace, seed: int) -> HeldOut:
     graph = Graph(open_store(benchmark_graph()))
-    used = np.array([name.split()[0] not in arguments.without for name in FEATURES], dtype=np.float32)
-
-    def features(pairs: Sequence[Pair]) -> list[Matrix]:
-        return [cells * used for cells in cell_features(pairs, graph)[0]]
-
+    options = Options(graph, encoder=arguments.encoder, epochs=arguments.epochs, seed=seed, teachers=arguments.teachers)
     torch.manual_seed(seed)
-    network = Network(Pretrained.named(arguments.encoder), Shape(len(FEATURES)))
-    recipe = replace(FROM_SCRATCH, schedule=replace(FROM_SCRATCH.schedule, epochs=arguments.epochs))
-    teach(
-        network,
-        [(pairs, features(pairs)) for pairs in (training, rechunked(training, seed))],
-        recipe,
-        Options(seed=seed),
-    )
-    return list(zip(held, believe(network, held, features(held)), strict=True))
+    network, _ = trained(training, options, arguments.without)
+    features = [without_rules(cells, arguments.without) for cells in cell_features(held, None)[0]]
+    return list(zip(held, believe(network, held, features), strict=True))
 
 
 def suggested(held: HeldOut, decoding: Decoding, calibration: Calibration = CALIBRATION) -> list[Suggestion]:
@@ -88,8 +74,9 @@ def main() -> None:
     parser.add_argument("--folds", type=int, nargs="+", choices=range(FOLDS), default=range(FOLDS))
     parser.add_argument("--grouped", action="store_true", help="keep pairs that share a sentence in one fold")
     parser.add_argument("--without", nargs="+", choices=("R1", "R2"), default=(), help="rules to train without")
-    parser.add_argument("--epochs", type=int, default=FROM_SCRATCH.schedule.epochs)
-    parser.add_argument("--encoder", default=DEFAULT_ENCODER)
+    parser.add_argument("--epochs", type=int)
+    parser.add_argument("--teachers", type=int, default=0)
+    parser.add_argument("--encoder")
     arguments = parser.parse_args()
     placed = [
         (name, pair, fold)

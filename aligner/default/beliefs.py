@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 
 from aligner.default.batches import batch, example
@@ -30,14 +31,18 @@ class Beliefs(NamedTuple):
 
 
 def believe(network: Network, pairs: Sequence[Pair], features: Sequence[Matrix]) -> list[Beliefs]:
-    if network.encoder.depth > _TWICE_UP_TO:
-        return _one_order(network, pairs, features)
+    read = _one_order if network.encoder.depth > _TWICE_UP_TO else in_both_orders
+    return read(network, pairs, features)
+
+
+def averaged(*opinions: Beliefs) -> Beliefs:
+    return Beliefs(*(np.mean(fields, axis=0) for fields in zip(*opinions, strict=True)))
+
+
+def in_both_orders(network: Network, pairs: Sequence[Pair], features: Sequence[Matrix]) -> list[Beliefs]:
     swapped = [pair.swapped() for pair in pairs]
     both = _one_order(network, [*pairs, *swapped], [*features, *map(swapped_features, features)])
-    return [
-        Beliefs(*((a + b) / 2 for a, b in zip(one, other.swapped(), strict=True)))
-        for one, other in zip(both[: len(pairs)], both[len(pairs) :], strict=True)
-    ]
+    return [averaged(one, other.swapped()) for one, other in zip(both[: len(pairs)], both[len(pairs) :], strict=True)]
 
 
 @torch.inference_mode()

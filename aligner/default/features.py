@@ -1,6 +1,6 @@
 """What is known of each cell before the network looks: its spelling, and what the rules find."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -33,6 +33,11 @@ def swapped_features(features: Matrix) -> Matrix:
     """The features when the sentences change places."""
     swapped: Matrix = features.swapaxes(0, 1)[:, :, _SWAPPED] * _SIGNS
     return swapped
+
+
+def without_rules(features: Matrix, names: Collection[str]) -> Matrix:
+    """The features as if the named rules had found nothing."""
+    return features * np.array([name.split()[0] not in names for name in FEATURES], dtype=np.float32)
 
 
 def with_edges_dropped(features: Matrix, generator: np.random.Generator) -> Matrix:

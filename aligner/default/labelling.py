@@ -19,7 +19,7 @@ from ists.pairs import Pair
 from ists.suggestions import Alternative, SuggestedLink, Suggestion
 
 #: Fitted to held-out pairs of the train sets by `benchmarks.quality_folds`.
-CALIBRATION = Calibration(sides=Platt(0.92, -0.39), label=Platt(0.78, -0.71), pair=Platt(0.9, -0.27))
+CALIBRATION = Calibration(sides=Platt(1.05, -0.47), label=Platt(0.86, -0.49), pair=Platt(0.95, -0.06))
 
 
 class Labelled(NamedTuple):

@@ -5,8 +5,8 @@ them itself before it changes.
 """
 
 import random
-from itertools import accumulate
 
+from aligner.default.recombining import pair_of
 from ists.pairs import Pair
 
 # A template is a list of chunks. In a chunk, `|` parts the slots and `,` a slot's choices.
@@ -88,6 +88,4 @@ def _pair(template: tuple[str, ...], dice: random.Random) -> Pair:
         for sentence, words in zip(sentences, (first, second), strict=True):
             if not optional or dice.random() > _DROPPED:
                 sentence.append(" ".join(words).split())
-    tokens1, tokens2 = (tuple(word for chunk in sentence for word in chunk) for sentence in sentences)
-    chunks1, chunks2 = ((0, *accumulate(map(len, sentence[:-1]))) for sentence in sentences)
-    return Pair(None, tokens1, tokens2, chunks1, chunks2)
+    return pair_of(*sentences)

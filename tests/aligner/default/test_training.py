@@ -35,6 +35,16 @@ def test_a_model_learns_its_gold_with_many_to_many_links_and_modifiers(trained):
     assert said(trained, GOLD) == [meanings(pair.links) for pair in GOLD]
 
 
+def test_a_model_with_teachers_learns_from_more_pairs_than_its_gold(tmp_path):
+    heard = []
+    train(UNCHUNKED, tmp_path / "model", encoder=SMALL_ENCODER, epochs=2, teachers=2, progress=heard.append)
+    stages = list(dict.fromkeys(progress.stage for progress in heard))
+    assert stages == ["Applying the rules", "Training teacher 1", "Training teacher 2", "Training the aligner"]
+    assert max(progress.steps for progress in heard if progress.stage == "Applying the rules") > len(GOLD)
+    assert read_config(tmp_path / "model")["teachers"] == 2
+    assert len(load_aligner(tmp_path / "model").align(GOLD)) == len(GOLD)
+
+
 def test_a_folder_holds_json_and_safetensors_and_says_what_it_was_trained_on(trained):
     files = sorted(path.relative_to(trained).as_posix() for path in trained.rglob("*.*"))
     assert files == ["chunker/config.json", "chunker/weights.safetensors", "config.json", "weights.safetensors"]
@@ -53,10 +63,21 @@ def test_saving_and_loading_changes_nothing(tmp_path):
     assert [field.tolist() for one in before for field in one] == [field.tolist() for one in after for field in one]
 
 
-def test_continuing_learns_a_correction_and_keeps_the_rest(trained, tmp_path):
-    corrected = replace(GOLD[0], links=(*GOLD[0].links[:2], replace(GOLD[0].links[2], type="REL")))
-    train([corrected], tmp_path / "next", start_from=trained, epochs=40)
-    assert said(tmp_path / "next", GOLD[:2]) == [meanings(corrected.links), meanings(GOLD[1].links)]
+CORRECTED = replace(GOLD[0], links=(*GOLD[0].links[:2], replace(GOLD[0].links[2], type="REL")))
+
+
+def test_one_correction_becomes_the_runner_up_of_a_sure_link_and_keeps_the_rest(trained, tmp_path):
+    train([CORRECTED], tmp_path / "next", start_from=trained, epochs=40)
+    before, after = (load_aligner(folder).align(GOLD[:1])[0].links[2] for folder in (trained, tmp_path / "next"))
+    assert before.alternatives[0].type != after.alternatives[0].type == "REL"
+    assert after.confidence < before.confidence - 0.1
+    assert said(tmp_path / "next", GOLD[1:2]) == [meanings(GOLD[1].links)]
+
+
+def test_much_gold_overrules_what_the_model_was_sure_of(trained, tmp_path):
+    gold = [replace(pair, chunks1=None, chunks2=None) for pair in (CORRECTED, GOLD[1])]
+    train(gold * 400, tmp_path / "next", start_from=trained, epochs=1)
+    assert said(tmp_path / "next", GOLD[:2]) == [meanings(CORRECTED.links), meanings(GOLD[1].links)]
 
 
 def test_the_chunker_never_learns_from_derived_chunks(trained, tmp_path):
@@ -94,6 +115,9 @@ def test_a_model_is_never_overwritten(trained):
         ([GOLD[0], GOLD[1].without_links()], {}, "Pair 2 has no gold links"),
         (GOLD, {"method": "magic"}, "no method 'magic'"),
         (GOLD, {"epochs": 0}, "at least one epoch"),
+        (GOLD, {"teachers": -1}, "cannot be negative"),
+        (GOLD, {"teachers": 2, "method": "imatch"}, "can have teachers"),
+        (GOLD, {"teachers": 2, "start_from": SHIPPED / "default"}, "can have teachers"),
         (GOLD, {"method": "imatch", "start_from": SHIPPED / "default"}, "cannot continue"),
     ],
 )

@@ -24,6 +24,9 @@ class Command(LigatureCommand):
         parser.add_argument("--start-from", metavar="MODEL", help="continue from this model, by name or folder")
         parser.add_argument("--encoder", help="another encoder on the Hugging Face hub")
         parser.add_argument("--epochs", type=int)
+        parser.add_argument(
+            "--teachers", type=int, default=0, metavar="N", help="train N models and distil them into one"
+        )
         parser.add_argument("--seed", type=int, default=0)
 
     def handle(self, *, files: list[Path], output: Path, start_from: str | None, **options: Any) -> None:
@@ -51,6 +54,6 @@ class Command(LigatureCommand):
                 start_from=model_folder(start_from) if start_from else None,
                 trained_on={"files": [file.name for file in files]},
                 progress=show,
-                **{name: options[name] for name in ("method", "encoder", "epochs", "seed")},
+                **{name: options[name] for name in ("method", "encoder", "epochs", "teachers", "seed")},
             )
         self.stdout.write(f"Trained on {len(pairs):,} pairs. Use it with: align --model {output}")

@@ -1,0 +1,30 @@
+import pytest
+
+from aligner.default.recombining import pair_of, recombined
+from ists.pairs import MAX_TOKENS
+from tests.aligner.examples import GOLD
+
+
+def chunks(pair):
+    sides = (pair.tokens1, pair.spans1), (pair.tokens2, pair.spans2)
+    return [tuple(tokens[span.start : span.stop] for span in spans) for tokens, spans in sides]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_new_pairs_are_made_of_the_given_chunks_have_no_gold_and_never_repeat(seed):
+    made = recombined(GOLD, 20, seed)
+    assert made == recombined(GOLD, 20, seed) != recombined(GOLD, 20, seed + 1)
+    assert len({frozenset(chunks(pair)) for pair in [*GOLD, *made]}) == len(GOLD) + 20
+    given = {chunk for pair in GOLD for sentence in chunks(pair) for chunk in sentence}
+    assert {chunk for pair in made for sentence in chunks(pair) for chunk in sentence} <= given
+    assert all(pair.links is None for pair in made)
+
+
+def test_drawing_ends_when_the_pairs_allow_nothing_new():
+    assert recombined([pair_of([["."]], [["."]])], 10, 0) == []
+
+
+def test_no_sentence_grows_past_the_limit():
+    long = pair_of([["dog"]] * MAX_TOKENS, [["a", "big", "dog"]])
+    made = recombined([long], 50, 0)
+    assert max(len(tokens) for pair in made for tokens in (pair.tokens1, pair.tokens2)) <= MAX_TOKENS
