@@ -1,23 +1,19 @@
 """Small gold pairs, written for these tests."""
 
-from itertools import accumulate
+from dataclasses import replace
 
+from aligner.default.recombining import pair_of
 from aligner.ilp import tokens_of
-from ists.chunks import spans
 from ists.links import Link
-from ists.pairs import Pair
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def pair(first, second, *links, id="1"):
     """Sentences with `|` between chunks, and links as (chunks 1, chunks 2, type, score)."""
-    chunks = [[chunk.split() for chunk in sentence.split("|")] for sentence in (first, second)]
-    tokens = [tuple(token for chunk in sentence for token in chunk) for sentence in chunks]
-    starts = [(0, *accumulate(map(len, sentence[:-1]))) for sentence in chunks]
-    spans1, spans2 = (spans(start, len(words)) for start, words in zip(starts, tokens, strict=True))
-    made = tuple(Link(tokens_of(spans1, one), tokens_of(spans2, two), *label) for one, two, *label in links)
-    return Pair(id, *tokens, *starts, made)
+    bare = pair_of(*([chunk.split() for chunk in sentence.split("|")] for sentence in (first, second)))
+    made = tuple(Link(tokens_of(bare.spans1, one), tokens_of(bare.spans2, two), *label) for one, two, *label in links)
+    return replace(bare, id=id, links=made)
 
 
 GOLD = [
