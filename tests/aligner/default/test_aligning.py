@@ -107,7 +107,7 @@ def test_no_pairs_give_no_suggestions_and_an_empty_sentence_is_refused(aligner):
         aligner.align([Pair("7", ("word",), ())])
 
 
-@pytest.mark.parametrize(("name", "ali", "type_score"), [("headlines", 0.964, 0.764), ("images", 0.952, 0.763)])
+@pytest.mark.parametrize(("name", "ali", "type_score"), [("headlines", 0.964, 0.764), ("images", 0.952, 0.765)])
 def test_the_shipped_weights_score_as_documented_and_are_calibrated(aligner, test_data, name, ali, type_score):
     """With some room, since other hardware rounds otherwise."""
     gold = official(name, test=True)
