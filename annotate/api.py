@@ -53,3 +53,10 @@ def _rendered_schema(file_format: str) -> Any:
 @method_decorator(csp_update({"style-src": ["'self'", "'unsafe-inline'"]}), name="dispatch")
 class Reference(SpectacularSwaggerSplitView):
     """The API reference, from files served here."""
+
+
+def parameters(serializer_class: type[Serializer[Any]], data: Mapping[str, Any]) -> dict[str, Any]:
+    serializer = serializer_class(data=data)
+    if not serializer.is_valid():
+        raise Refused(" ".join(f"“{name}”: {faults[0]}" for name, faults in serializer.errors.items()))
+    return dict(serializer.validated_data)

@@ -1,4 +1,4 @@
-"""How the API pages its lists."""
+"""How the API pages its lists. DRF loads this while `api` is importing DRF, so it cannot lie there."""
 
 from rest_framework.pagination import PageNumberPagination
 

@@ -6,7 +6,7 @@
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
-import { act, begin, isEdit } from "../annotate/editor/static/editor/state/editing.js";
+import { act, begin, isEdit } from "../annotate/editor/static/editor/state/editor.js";
 import { CHOICE_KEYS, TYPE_KEYS, actionFor, keyOfChunk } from "../annotate/editor/static/editor/state/keys.js";
 import * as reading from "../annotate/editor/static/editor/state/work.js";
 

@@ -25,7 +25,7 @@ from ists.metric import Figures
 from ists.pairs import Pair
 
 if TYPE_CHECKING:
-    from annotate.learning.models import Version
+    from annotate.suggestions.models import Version
 
 PARTS = ("random", "grouped", "orders", "timing")
 ASIDE = 100
@@ -49,7 +49,7 @@ def score(folder: Path, *sets: Sequence[Pair]) -> list[Figures]:
 
 
 def folder_of(version: "Version") -> Path:
-    from annotate.learning.archives import fetch
+    from annotate.suggestions.archives import fetch
 
     return fetch(version)
 

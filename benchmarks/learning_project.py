@@ -14,19 +14,19 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import Avg, F
 
-from annotate.exchange.importing import import_files
+from annotate.exchange.imports import import_files
 from annotate.jobs.models import Queue
-from annotate.jobs.running import work
-from annotate.learning.models import Version
-from annotate.learning.triggers import request_retraining
+from annotate.jobs.runs import work
+from annotate.learning.runs import request_retraining
 from annotate.learning.versions import add_model
 from annotate.projects.models import Project
-from annotate.projects.services import create_project
-from annotate.review.checking import Work
+from annotate.projects.projects import create_project
+from annotate.review.annotations import save
 from annotate.review.gold import gold_of
 from annotate.review.models import Annotation
 from annotate.review.queue import next_annotation
-from annotate.review.saving import save
+from annotate.review.work import Work
+from annotate.suggestions.models import Version
 from ists.chunks import derive
 from ists.links import nearest_allowed_score
 from ists.pairs import Pair

@@ -14,12 +14,12 @@ from django.utils import timezone
 import ists.pairs
 import ists.suggestions
 from annotate.projects.models import Membership, Pair, Project, Role, State
-from annotate.projects.services import create_project
-from annotate.review import provenance
-from annotate.review.checking import Work
-from annotate.review.comparing import comparisons_of
+from annotate.projects.projects import create_project
+from annotate.review.agreement import comparisons_of
 from annotate.review.models import Annotation, Comparison, Gold, Origin, Revision, SharedLink, Status
-from annotate.review.settling import link_types
+from annotate.review.state import link_types
+from annotate.review.work import Work, count_removed
+from annotate.review.work import origins as origins_of
 from annotate.suggestions.models import Suggestion
 from benchmarks.sentences import mistaken, simulated_pairs
 from ists.links import Link, meanings
@@ -137,7 +137,7 @@ class _Simulation:
         suggested: Sequence[Link] = shown.ists_links() if shown else ()
         trusting = shown is not None and self.rng.random() < 0.15 + 0.4 * haste
         work = Work.of(shown) if shown and trusting else self._slipped(right, 0.03 if shown else 0.12)
-        origins = provenance.origins(work.links, suggested)
+        origins = origins_of(work.links, suggested)
         annotation = Annotation(
             project=self.project,
             pair=pair,
@@ -147,7 +147,7 @@ class _Simulation:
             flagged=self.rng.random() < 0.005,
             submitted=when,
             seconds=round((18 if shown else 50) * (1.3 - 0.7 * haste) * self.rng.lognormvariate(0, 0.4)),
-            removed=provenance.count_removed(work.links, suggested),
+            removed=count_removed(work.links, suggested),
             **{origin: origins.count(origin) for origin in ("accepted", "changed", "added")},
         )
         fields = work.fields()

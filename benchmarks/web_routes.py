@@ -17,15 +17,16 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver
 
-from annotate.accounts.services import issue_token, reset_path
+from annotate.accounts.tokens import issue_token
 from annotate.exchange.uploads import create_upload
 from annotate.graph.models import ProjectEdge
 from annotate.jobs.models import Job
-from annotate.learning.models import Doubt, Finding, Promotion, Retraining, Version
+from annotate.learning.models import Doubt, Finding, Retraining
 from annotate.projects.models import Membership, Project, Role, State
-from annotate.projects.people import invite
+from annotate.projects.people import invite, reset_path
 from annotate.review.models import Annotation, Gold
 from annotate.review.queue import next_annotation
+from annotate.suggestions.models import Promotion, Version
 from benchmarks.seeding import ANNOTATORS, seed_project
 
 RUNS = 5

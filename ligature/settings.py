@@ -33,13 +33,15 @@ INSTALLED_APPS = [
     "annotate.accounts",
     "annotate.projects",
     "annotate.jobs",
+    "annotate.graph",
     "annotate.suggestions",
     "annotate.review",
     "annotate.editor",
     "annotate.exchange",
-    "annotate.graph",
+    "annotate.glossary",
     "annotate.quality",
     "annotate.learning",
+    "annotate.workspace",
     "annotate.operations",
     # Admin modules are found when URLs load, which spares commands and workers the cost.
     "django.contrib.admin.apps.SimpleAdminConfig",
@@ -72,9 +74,12 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 
+# A wheel carries the checkout's `templates/` inside this package.
+_packaged = Path(__file__).with_name("templates")
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_packaged if _packaged.is_dir() else _packaged.parents[1] / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -180,7 +185,7 @@ AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "annotate.accounts.authentication.TokenAuthentication",
+        "annotate.accounts.tokens.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],

@@ -1,6 +1,7 @@
 """Each app lists its own `pages` and `api` routes."""
 
 from importlib import import_module
+from importlib.util import find_spec
 
 from django.conf import settings
 from django.contrib import admin
@@ -11,7 +12,8 @@ from annotate.api import Reference, Schema
 admin.autodiscover()
 admin.site.site_header = admin.site.site_title = "Ligature admin"
 
-_apps = [import_module(f"{name}.urls") for name in settings.INSTALLED_APPS if name.startswith("annotate.")]
+_modules = [f"{name}.urls" for name in settings.INSTALLED_APPS if name.startswith("annotate.")]
+_apps = [import_module(name) for name in _modules if find_spec(name)]
 
 urlpatterns = [
     *(page for app in _apps for page in app.pages),

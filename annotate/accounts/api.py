@@ -1,36 +1,17 @@
 """Your account and tokens in the API."""
 
-from typing import Any
-
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.generics import DestroyAPIView, ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotate.accounts.access import signed_in
 from annotate.accounts.models import Token
-from annotate.accounts.services import issue_token
+from annotate.accounts.serializers import NewTokenSerializer, TokenSerializer, UserSerializer
+from annotate.accounts.tokens import issue_token
 from annotate.api import validated
-from annotate.projects.access import signed_in
-
-
-class UserSerializer(serializers.ModelSerializer[User]):
-    class Meta:
-        model = User
-        fields = ["id", "username"]
-
-
-class TokenSerializer(serializers.ModelSerializer[Token]):
-    class Meta:
-        model = Token
-        fields = ["id", "name", "created"]
-
-
-class NewTokenSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField()
-    secret = serializers.CharField(help_text="Send it as `Authorization: Token SECRET`. It is shown only once.")
 
 
 class Me(RetrieveAPIView[User]):

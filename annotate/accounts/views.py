@@ -9,15 +9,9 @@ from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotate.accounts.models import Token
-from annotate.accounts.services import issue_token
-from annotate.projects.access import signed_in
-
-
-class TokenForm(forms.ModelForm[Token]):
-    class Meta:
-        model = Token
-        fields = ["name"]
+from annotate.accounts.access import signed_in
+from annotate.accounts.forms import TokenForm
+from annotate.accounts.tokens import issue_token
 
 
 @never_cache

@@ -9,10 +9,11 @@ from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from annotate.projects.access import project_for, signed_in
+from annotate.accounts.access import signed_in
+from annotate.projects.access import project_for
 from annotate.projects.models import Project, Role
 from annotate.review.access import pair_for
-from annotate.review.history import annotations_by
+from annotate.review.annotations import annotations_by
 
 PAGE_SIZE = 50
 
@@ -44,13 +45,13 @@ def editor(request: HttpRequest, project_id: int) -> HttpResponse:
 @require_safe
 @never_cache
 def adjudicate(request: HttpRequest, project_id: int) -> HttpResponse:
-    return _editor_page(request, "editor/oversee.html", project_for(request, project_id, Role.ADJUDICATOR))
+    return _editor_page(request, "editor/adjudicate.html", project_for(request, project_id, Role.ADJUDICATOR))
 
 
 @require_safe
 @never_cache
 def pair(request: HttpRequest, pair_id: int) -> HttpResponse:
-    return _editor_page(request, "editor/oversee.html", pair_for(request, pair_id).project, pair_id)
+    return _editor_page(request, "editor/adjudicate.html", pair_for(request, pair_id).project, pair_id)
 
 
 @require_safe

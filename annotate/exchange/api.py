@@ -13,18 +13,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotate.api import validated
+from annotate.accounts.access import signed_in
+from annotate.api import parameters, validated
 from annotate.errors import Refused
 from annotate.exchange import serializers as s
-from annotate.exchange.importing import import_upload
+from annotate.exchange.access import download_response, selection_for, upload_for
+from annotate.exchange.imports import import_upload
 from annotate.exchange.models import Upload
-from annotate.exchange.previews import preview_upload
-from annotate.exchange.requests import download_response, parameters, selection_for, upload_for
-from annotate.exchange.uploads import TOO_LARGE, announces_too_much, create_upload, discard_upload
+from annotate.exchange.uploads import TOO_LARGE, announces_too_much, create_upload, discard_upload, preview_upload
 from annotate.jobs.serializers import JobSerializer
-from annotate.projects.access import project_for, signed_in
+from annotate.projects.access import project_for
 from annotate.projects.models import Role
-from annotate.quality.filters import FilterSerializer
+from annotate.review.filters import FilterSerializer
 from ists.columns import USUAL
 from ists.errors import InputError
 

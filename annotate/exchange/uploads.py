@@ -1,10 +1,12 @@
-"""Keeping uploaded files until they are imported."""
+"""Uploaded files, kept until they are imported, and the preview of what they hold."""
 
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import timedelta
+from itertools import islice
 from pathlib import Path
 
 from django.core.files.storage import default_storage
@@ -17,6 +19,13 @@ from annotate.errors import Refused
 from annotate.exchange.models import Upload
 from annotate.jobs.models import UNFINISHED
 from annotate.projects.models import Project
+from ists.chunks import spans
+from ists.columns import Columns, ColumnsNeeded
+from ists.errors import InputError, Problem
+from ists.pairs import Pair
+from ists.preview import SHOWN, TableSample, sample_table
+from ists.reading import read_pairs
+from ists.records import Record
 
 MAX_BYTES = 200 << 20
 MAX_FILES = 25
@@ -75,3 +84,58 @@ def _sweep(project: Project) -> None:
     stale = Upload.objects.filter(Q(pk__in=surplus) | Q(project=None) | Q(created__lt=timezone.now() - KEPT_FOR))
     for upload in stale.exclude(job__state__in=UNFINISHED):
         discard_upload(upload=upload)
+
+
+@dataclass(frozen=True)
+class ShownPair:
+    """Each sentence is a list of its chunks or, where it has none, of its tokens."""
+
+    id: str | None
+    sentence1: list[str]
+    sentence2: list[str]
+    links: int | None
+
+
+@dataclass
+class Preview:
+    id: int
+    names: list[str]
+    table: TableSample | None = None
+    needs_columns: bool = False
+    pairs: list[ShownPair] = field(default_factory=list)
+    #: None for large files, of which only the start is read now.
+    count: int | None = None
+    chunked: bool = False
+    has_links: bool = False
+    #: It is one of Ligature's own exports, so its links are most likely meant as gold.
+    exported: bool = False
+    problems: tuple[Problem, ...] = ()
+    unlisted: int = 0
+
+
+def preview_upload(*, upload: Upload, columns: Columns) -> Preview:
+    preview = Preview(upload.pk, upload.names)
+    whole = upload.size <= QUICK_BYTES
+    with local_copies(upload) as paths:
+        try:
+            preview.table = sample_table(paths, columns)
+            count = 0
+            for count, pair in enumerate(islice(read_pairs(paths, columns), None if whole else SHOWN), 1):
+                preview.chunked |= pair.chunked
+                preview.has_links |= pair.links is not None
+                preview.exported |= isinstance(pair, Record) and pair.provenance is not None
+                if count <= SHOWN:
+                    preview.pairs.append(_shown(pair))
+            preview.count = count if whole else None
+        except InputError as error:
+            preview.needs_columns = isinstance(error, ColumnsNeeded)
+            preview.problems, preview.unlisted = error.problems, error.unlisted
+    return preview
+
+
+def _shown(pair: Pair) -> ShownPair:
+    first, second = (
+        [" ".join(tokens[span.start : span.stop]) for span in spans(chunks or range(len(tokens)), len(tokens))]
+        for tokens, chunks in ((pair.tokens1, pair.chunks1), (pair.tokens2, pair.chunks2))
+    )
+    return ShownPair(pair.id, first, second, None if pair.links is None else sum(link.aligned for link in pair.links))

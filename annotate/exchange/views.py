@@ -6,14 +6,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST, require_safe
 
+from annotate.accounts.access import signed_in
+from annotate.api import parameters
 from annotate.errors import Refused
-from annotate.exchange.importing import import_upload
-from annotate.exchange.previews import preview_upload
-from annotate.exchange.requests import download_response, parameters, selection_for, upload_for
-from annotate.exchange.selecting import annotators_of
+from annotate.exchange.access import download_response, selection_for, upload_for
+from annotate.exchange.exports import annotators_of
+from annotate.exchange.imports import import_upload
 from annotate.exchange.serializers import ImportSerializer, columns_of
-from annotate.exchange.uploads import TOO_LARGE, announces_too_much, create_upload, discard_upload
-from annotate.projects.access import project_for, signed_in
+from annotate.exchange.uploads import TOO_LARGE, announces_too_much, create_upload, discard_upload, preview_upload
+from annotate.projects.access import project_for
 from annotate.projects.models import Role
 from ists.errors import InputError
 

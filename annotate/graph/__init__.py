@@ -1,1 +1,1 @@
-"""The knowledge graph as projects see it: imports, look-ups, own edges and mutes."""
+"""The knowledge graph as a project sees it: the installation's store, with the project's own edges and mutes."""

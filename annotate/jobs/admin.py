@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from annotate.jobs import services
+from annotate.jobs.jobs import cancel as cancel_job
 from annotate.jobs.models import Job
 
 
@@ -29,4 +29,4 @@ class JobAdmin(admin.ModelAdmin[Job]):
     def cancel(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
         for job in jobs:
             if job.unfinished:
-                services.cancel(job=job)
+                cancel_job(job=job)

@@ -11,9 +11,9 @@ from django.db import DatabaseError, InterfaceError, connection
 from django.db.models import F
 from django.utils import timezone
 
-from annotate.jobs import running
+from annotate.jobs import runs
+from annotate.jobs.jobs import wake
 from annotate.jobs.models import PULSE, SILENCE, Job, JobState, Worker
-from annotate.jobs.services import wake
 
 logger = logging.getLogger(__name__)
 
@@ -54,14 +54,14 @@ def pulsing(name: str = "", queues: Sequence[str] = ()) -> Iterator[None]:
 
 def beat(name: str, queues: Sequence[str], *, recovering: bool = True) -> None:
     now = timezone.now()
-    runs = list(running.active)
-    for run in runs:
+    active = list(runs.active)
+    for run in active:
         run.claimed.update(heartbeat=now)
     for queue in queues:
         Worker.objects.update_or_create(name=name, queue=queue, defaults={"seen": now})
         if recovering:
             recover(queue)
-        if not runs and Job.objects.due(queue).exists():
+        if not active and Job.objects.due(queue).exists():
             wake(queue)
 
 

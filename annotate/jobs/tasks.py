@@ -5,7 +5,7 @@ from typing import Any
 
 from celery import shared_task, signals
 
-from annotate.jobs import running
+from annotate.jobs import runs
 from annotate.jobs.pulse import pulsing
 
 _lifetime = ExitStack()
@@ -14,7 +14,7 @@ _lifetime = ExitStack()
 @shared_task
 def work(queue: str) -> None:
     """The message names no job, so losing or repeating it is harmless."""
-    running.work(queue)
+    runs.work(queue)
 
 
 @signals.celeryd_after_setup.connect

@@ -1,18 +1,22 @@
-"""Runs and versions are for a project's managers."""
+"""Runs and versions are for a project's managers, and findings for its adjudicators too."""
 
 from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
-from django.http import FileResponse, HttpRequest
+from django.db.models import Q, QuerySet
+from django.http import FileResponse, Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from aligner.errors import ModelError
+from annotate.accounts.access import signed_in
 from annotate.errors import Refused
-from annotate.learning import archives
-from annotate.learning.models import Retraining, Version
-from annotate.projects.access import project_for, signed_in
-from annotate.projects.models import Role
+from annotate.learning.models import Finding, Retraining
+from annotate.projects.access import project_for
+from annotate.projects.models import Project, Role, State
+from annotate.review.access import inspectable_pairs
 from annotate.review.models import Status
-from annotate.review.settling import WITHDRAWN
+from annotate.review.state import WITHDRAWN
+from annotate.suggestions import archives
+from annotate.suggestions.models import Version
 
 
 def version_for(request: HttpRequest, version_id: int) -> Version:
@@ -38,3 +42,23 @@ def download_for(request: HttpRequest, version_id: int) -> FileResponse:
     except ModelError as error:
         raise Refused(str(error)) from error
     return FileResponse(default_storage.open(str(version.archive.name)), as_attachment=True, filename=f"{version}.zip")
+
+
+def findings_for(request: HttpRequest, project: Project) -> QuerySet[Finding]:
+    """The open findings whose pairs, both of them, the user may inspect. The user is at least an adjudicator."""
+    visible = inspectable_pairs(request, project).filter(state=State.GOLD)
+    return project.findings.filter(
+        Q(other_gold=None) | Q(other_gold__current=True, other_gold__pair__in=visible),
+        dismissed=False,
+        gold__current=True,
+        gold__pair__in=visible,
+    ).select_related("gold__pair", "other_gold__pair")
+
+
+def finding_for(request: HttpRequest, finding_id: int) -> Finding:
+    project_id = Finding.objects.filter(pk=finding_id).values_list("project", flat=True).first()
+    project = project_for(request, project_id or 0, Role.ADJUDICATOR)
+    finding = findings_for(request, project).filter(pk=finding_id).first()
+    if finding is None:
+        raise Http404("No such finding.")
+    return finding

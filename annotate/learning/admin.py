@@ -1,58 +1,31 @@
 """Retraining from the admin. Staff see the projects that they manage, and act with a manager's rights."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
+from annotate.accounts.access import signed_in
 from annotate.errors import Refused
-from annotate.jobs.services import cancel
+from annotate.jobs.jobs import cancel
 from annotate.learning.access import retraining_for
-from annotate.learning.live import live_model
-from annotate.learning.models import Retraining, Version
+from annotate.learning.models import Retraining
 from annotate.learning.plots import loss_plot
-from annotate.learning.triggers import count_gold, request_retraining, runs_of
-from annotate.projects.access import project_for, projects_of, signed_in
+from annotate.learning.runs import count_gold, request_retraining, runs_of
+from annotate.projects.access import project_for
+from annotate.projects.admin import ManagersAdmin
 from annotate.projects.models import Project, Role
+from annotate.suggestions.live import live_model
+from annotate.suggestions.models import Version
 from ligature.celery import app
 
 # The schedule's admin lists and runs the tasks of Celery's current app. In a request's thread that is the default one.
 app.set_default()
-
-M = TypeVar("M", bound=Model)
-
-
-class ManagersAdmin(admin.ModelAdmin[M]):
-    """Rows are changed by services only."""
-
-    project_field = "project"
-
-    class Media:
-        css = {"all": ["learning/admin.css"]}
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
-        managed = projects_of(signed_in(request)).filter(role=Role.MANAGER)  # type: ignore[misc]
-        return super().get_queryset(request).filter(**{f"{self.project_field}__in": managed.values("pk")})
-
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_staff
-
-    def has_view_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
-        return request.user.is_staff
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
-        return False
 
 
 @admin.register(Project)

@@ -9,12 +9,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotate.accounts.access import signed_in
 from annotate.learning import access, audit, serializers, versions
-from annotate.learning.live import live_model
-from annotate.learning.models import Finding, Retraining, Version
-from annotate.learning.triggers import count_gold, request_retraining, runs_of
-from annotate.projects.access import project_for, signed_in
+from annotate.learning.access import finding_for, findings_for
+from annotate.learning.models import Finding, Retraining
+from annotate.learning.runs import count_gold, request_retraining, runs_of
+from annotate.projects.access import project_for
 from annotate.projects.models import Role
+from annotate.suggestions.live import live_model
+from annotate.suggestions.models import Version
 
 
 class Learning(APIView):
@@ -106,12 +109,12 @@ class Findings(ListAPIView[Finding]):
     serializer_class = serializers.FindingSerializer
 
     def get_queryset(self) -> QuerySet[Finding]:
-        return audit.findings_for(self.request, project_for(self.request, self.kwargs["project_id"], Role.ADJUDICATOR))
+        return findings_for(self.request, project_for(self.request, self.kwargs["project_id"], Role.ADJUDICATOR))
 
 
 class Dismiss(APIView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, finding_id: int) -> Response:
         """Say that the gold is right. Later audits do not bring the finding back."""
-        audit.dismiss(finding=audit.finding_for(request, finding_id))
+        audit.dismiss(finding=finding_for(request, finding_id))
         return Response(status=204)

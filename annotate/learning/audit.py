@@ -1,22 +1,26 @@
-"""The audit list: the job that fills it, and who sees what of it."""
+"""The audit: gold links that a confident model, or other pairs, disagree with."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
-from django.http import Http404, HttpRequest
 
 from annotate.errors import Refused
-from annotate.graph.services import graph_for
+from annotate.graph.store import graph_for
+from annotate.jobs.jobs import enqueue
 from annotate.jobs.models import Job, Queue
-from annotate.jobs.running import Run
-from annotate.jobs.services import enqueue
-from annotate.learning.doubts import disagreements, inconsistencies
-from annotate.learning.live import live_model
-from annotate.learning.models import Finding
-from annotate.learning.predicting import predict
-from annotate.projects.access import project_for
-from annotate.projects.models import Project, Role, State
-from annotate.review.access import inspectable_pairs
+from annotate.jobs.runs import Run
+from annotate.learning.models import Doubt, Finding
+from annotate.learning.predictions import predict
+from annotate.projects.models import Project
 from annotate.review.gold import gold_of
+from annotate.review.models import Gold
+from annotate.suggestions.live import live_model
+from ists.links import Link
+from ists.metric import PUNCTUATION
+from ists.suggestions import SuggestedLink
 
 
 def request_audit(*, project: Project, user: User | None = None) -> Job:
@@ -48,26 +52,6 @@ def audit(run: Run) -> None:
         run.finish()
 
 
-def findings_for(request: HttpRequest, project: Project) -> QuerySet[Finding]:
-    """The open findings whose pairs, both of them, the user may inspect. The user is at least an adjudicator."""
-    visible = inspectable_pairs(request, project).filter(state=State.GOLD)
-    return project.findings.filter(
-        Q(other_gold=None) | Q(other_gold__current=True, other_gold__pair__in=visible),
-        dismissed=False,
-        gold__current=True,
-        gold__pair__in=visible,
-    ).select_related("gold__pair", "other_gold__pair")
-
-
-def finding_for(request: HttpRequest, finding_id: int) -> Finding:
-    project_id = Finding.objects.filter(pk=finding_id).values_list("project", flat=True).first()
-    project = project_for(request, project_id or 0, Role.ADJUDICATOR)
-    finding = findings_for(request, project).filter(pk=finding_id).first()
-    if finding is None:
-        raise Http404("No such finding.")
-    return finding
-
-
 def dismiss(*, finding: Finding) -> None:
     """The gold is right. Later audits do not bring the finding back."""
     Finding.objects.filter(pk=finding.pk).update(dismissed=True)
@@ -75,3 +59,87 @@ def dismiss(*, finding: Finding) -> None:
 
 def _key(project: Project) -> str:
     return f"audit:{project.pk}"
+
+
+CONFIDENT = 0.8
+
+
+def disagreements(gold: Gold, suggested: Iterable[SuggestedLink]) -> Iterator[Finding]:
+    """Models give no FACT or POL, so those make no difference here, and nor does punctuation."""
+    links = [link for link in gold.ists_links() if link.aligned]
+    for one in suggested:
+        sides = _sides(gold, one.link)
+        if one.confidence < CONFIDENT or not all(sides):
+            continue
+        same = [link for link in links if _sides(gold, link) == sides]
+        if any((link.type, link.score) == (one.link.type, one.link.score) for link in same):
+            continue
+        touching = [link for link in links if sides[0] & set(link.source) or sides[1] & set(link.target)]
+        said = (
+            map(_label, same) if same else (" ↔ ".join(_texts(gold, link)) + f": {_label(link)}" for link in touching)
+        )
+        yield _finding(gold, one.link, Doubt.MODEL, "; ".join(said) or "no link", one.link, one.confidence)
+
+
+class _Use(NamedTuple):
+    gold: Gold
+    link: Link
+    swapped: bool
+
+
+def inconsistencies(golds: Iterable[Gold]) -> Iterator[Finding]:
+    """Links whose two chunks, in either order and any case, have another label in most pairs or the earliest."""
+    uses: dict[tuple[str, ...], dict[str, list[_Use]]] = defaultdict(lambda: defaultdict(list))
+    for gold in golds:
+        for link in gold.ists_links():
+            if link.aligned:
+                first, second = (text.casefold() for text in _texts(gold, link))
+                label, mirrored = _label(link), _label(link.swapped())
+                swapped = (second, mirrored) < (first, label)
+                texts = (second, first) if swapped else (first, second)
+                uses[texts][mirrored if swapped else label].append(_Use(gold, link, swapped))
+    for by_label in uses.values():
+        usual, *unusual = sorted(by_label.values(), key=len, reverse=True)
+        share = len(usual) / sum(map(len, by_label.values()))
+        for use in (use for group in unusual for use in group):
+            if other := next((other for other in usual if other.gold != use.gold), None):
+                theirs = other.link if other.swapped == use.swapped else other.link.swapped()
+                finding = _finding(use.gold, use.link, Doubt.ELSEWHERE, _label(use.link), theirs, share)
+                finding.other_gold = other.gold
+                yield finding
+
+
+def _finding(gold: Gold, link: Link, kind: Doubt, gold_label: str, other: Link, strength: float) -> Finding:
+    text1, text2 = _texts(gold, link)
+    return Finding(
+        project_id=gold.pair.project_id,
+        gold=gold,
+        kind=kind,
+        place=hashlib.blake2b(repr((sorted(link.source), sorted(link.target))).encode(), digest_size=16).hexdigest(),
+        text1=text1,
+        text2=text2,
+        gold_label=gold_label,
+        other_label=_label(other),
+        strength=strength,
+    )
+
+
+def _label(link: Link) -> str:
+    label = "_".join((link.type, *sorted(link.modifiers)))
+    return label if link.score is None else f"{label} {link.score:g}"
+
+
+def _sides(gold: Gold, link: Link) -> tuple[set[int], set[int]]:
+    return set(_words(gold.pair.tokens1, link.source)), set(_words(gold.pair.tokens2, link.target))
+
+
+def _texts(gold: Gold, link: Link) -> tuple[str, str]:
+    first, second = (
+        " ".join(tokens[i] for i in _words(tokens, side) or side)
+        for tokens, side in ((gold.pair.tokens1, link.source), (gold.pair.tokens2, link.target))
+    )
+    return first, second
+
+
+def _words(tokens: Sequence[str], side: Iterable[int]) -> list[int]:
+    return [i for i in sorted(side) if tokens[i] not in PUNCTUATION]

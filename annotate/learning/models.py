@@ -1,18 +1,11 @@
-"""Retraining runs, the model versions that they make, and what the audit finds."""
+"""Retraining runs, the gold that is held out from them, and what the audit finds."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
-
-from django.conf import settings
 from django.db import models
-from django.utils import timezone
 
 from annotate.jobs.models import Job
 from annotate.projects.models import Project
 from annotate.review.models import Gold
-
-if TYPE_CHECKING:
-    from annotate.learning.gate import Verdict
+from annotate.suggestions.models import Version
 
 
 class Placement(models.Model):
@@ -34,6 +27,7 @@ class Retraining(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="retrainings")
     job = models.OneToOneField(Job, models.CASCADE, related_name="retraining")
+    version = models.OneToOneField(Version, models.SET_NULL, null=True, related_name="retraining")
     scheduled = models.BooleanField(default=False)
     #: The ids of the gold rows under "training", "held_out" and "deciding". Gold rows never change.
     snapshot = models.JSONField(default=dict)
@@ -49,61 +43,6 @@ class Retraining(models.Model):
 
     def __str__(self) -> str:
         return f"Run {self.pk} of {self.project}"
-
-
-class Version(models.Model):
-    """A model folder, zipped into Django's storage. Neither the row nor the file ever changes."""
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="versions", db_index=False)
-    number = models.PositiveIntegerField()
-    method = models.CharField(max_length=10)
-    archive = models.FileField()
-    sha256 = models.CharField(max_length=64)
-    size = models.PositiveBigIntegerField()
-    #: It was trained elsewhere and added as a folder.
-    added = models.BooleanField(default=False)
-    #: The added version that its training started from; null for the shipped model.
-    base = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
-    retraining = models.OneToOneField(Retraining, models.SET_NULL, null=True, related_name="version")
-    training_pairs = models.PositiveIntegerField(default=0)
-    #: The gate's `Verdict`; null for an added version.
-    gate = models.JSONField(null=True)
-    created = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        ordering = ["-id"]
-        verbose_name = "model version"
-        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_version_per_number")]
-
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def name(self) -> str:
-        return f"{self.method}-v{self.number}"
-
-    @cached_property
-    def verdict(self) -> "Verdict | None":
-        from annotate.learning.gate import Verdict
-
-        return Verdict.from_json(self.gate) if self.gate else None
-
-
-class Promotion(models.Model):
-    """A version going live. The live one is the latest that has not been rolled back."""
-
-    version = models.ForeignKey(Version, models.CASCADE, related_name="promotions")
-    by_gate = models.BooleanField(default=False)
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    created = models.DateTimeField(auto_now_add=True)
-    rolled_back = models.DateTimeField(null=True)
-    rolled_back_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-
-    class Meta:
-        ordering = ["-id"]
-
-    def __str__(self) -> str:
-        return f"Promotion of {self.version}"
 
 
 class Doubt(models.TextChoices):

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from django.utils.safestring import SafeString
 
-from annotate.learning.models import Retraining, Version
-from annotate.quality.charts import Line, line_chart
+from annotate.charts import Line, line_chart
+from annotate.learning.models import Retraining
+from annotate.suggestions.models import Version
 
 
 def loss_plot(retraining: Retraining, *, width: int) -> SafeString:

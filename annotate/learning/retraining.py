@@ -4,19 +4,23 @@ import json
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 from aligner.errors import PairTooLong
+from aligner.options import Progress
 from annotate.errors import Refused
-from annotate.graph.services import graph_for
-from annotate.jobs.running import Run
-from annotate.learning import archives
-from annotate.learning.gate import Verdict, decide
-from annotate.learning.live import LiveModel, live_model
-from annotate.learning.models import Version
-from annotate.learning.predicting import predict, without_refused
-from annotate.learning.progress import Reporter
-from annotate.learning.snapshot import Snapshot, lesson, question, take_snapshot
+from annotate.graph.store import graph_for
+from annotate.jobs.runs import Run
+from annotate.learning.gate import decide
+from annotate.learning.models import Retraining
+from annotate.learning.predictions import predict, without_refused
+from annotate.learning.split import Snapshot, lesson, question, take_snapshot
 from annotate.learning.versions import go_live, locked, next_number
+from annotate.suggestions import archives
+from annotate.suggestions.live import LiveModel, live_model
+from annotate.suggestions.models import Version
+from annotate.suggestions.verdict import Verdict
 from ists.links import Link
 from knowledge.graph import Graph
 
@@ -46,7 +50,6 @@ def retrain(run: Run) -> None:
                 number=next_number(project),
                 method=base.method,
                 base=base.version,
-                retraining=run.job.retraining,
                 training_pairs=trained,
                 gate=_judge(run, snapshot, answers, graph, live, base.method).to_json(),
             )
@@ -88,7 +91,7 @@ def _answers(run: Run, folder: Path, snapshot: Snapshot, graph: Graph, name: str
 def _judge(
     run: Run, snapshot: Snapshot, answers: Sequence[Sequence[Link]], graph: Graph, live: LiveModel, method: str
 ) -> Verdict:
-    from annotate.learning.scoring import compare  # SciPy is slow to import.
+    from annotate.learning.scores import compare
 
     scores = None
     if snapshot.deciding:
@@ -115,6 +118,7 @@ def _commit(run: Run, version: Version, judged_against: LiveModel) -> bool:
             if live_model(project) != judged_against or next_number(project) != version.number:
                 return False
             version.save()
+            Retraining.objects.filter(job=run.job).update(version=version)
             if verdict.promoted:
                 go_live(project, version, by_gate=True)
             run.log(outcome)
@@ -133,3 +137,32 @@ def _listing(snapshot: Snapshot) -> dict[str, list[str]]:
 
 def _write_json(path: Path, content: object) -> None:
     path.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+POINTS_PER_STAGE = 40
+
+
+class Reporter:
+    """The trainer's callback. It raises Stopped, and so ends the training, once the job is cancelled."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.stage = ""
+        self.curves: dict[str, list[tuple[float, float]]] = {}
+        self.recent: list[float] = []
+
+    def __call__(self, progress: Progress) -> None:
+        if progress.stage != self.stage:
+            self.stage, self.recent = progress.stage, []
+            self.run.log(progress.stage)
+        self.run.progress(progress.step, progress.steps, progress.stage)
+        if progress.loss is not None:
+            self.recent.append(progress.loss)
+            if len(self.recent) * POINTS_PER_STAGE >= progress.steps or progress.step == progress.steps:
+                self._add_point(progress.step / progress.steps)
+
+    def _add_point(self, share: float) -> None:
+        self.curves.setdefault(self.stage, []).append((round(share, 4), round(fmean(self.recent), 4)))
+        self.recent = []
+        losses: list[dict[str, Any]] = [{"stage": stage, "points": points} for stage, points in self.curves.items()]
+        Retraining.objects.filter(job__in=self.run.claimed).update(losses=losses)

@@ -5,7 +5,8 @@ from typing import Any
 from rest_framework import serializers as s
 
 from annotate.jobs.serializers import JobSerializer
-from annotate.learning.models import Doubt, Finding, Retraining, Version
+from annotate.learning.models import Doubt, Finding, Retraining
+from annotate.suggestions.models import Version
 
 
 class ModelFiguresSerializer(s.Serializer[Any]):

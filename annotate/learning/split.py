@@ -1,19 +1,22 @@
-"""Which gold is trained on, and which is held out for the gate."""
+"""Which gold is trained on and which is held out for the gate, as one run sees it."""
 
-import hashlib
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import ists.pairs
+from annotate.jobs.runs import Run
+from annotate.learning.models import Doubt, Placement, Retraining
+from annotate.projects.duplicates import fingerprint
+from annotate.projects.models import Pair, Project
+from annotate.review.gold import gold_of
+from annotate.review.models import Gold
 
 #: One distinct pair in this many is held out.
 ONE_IN = 5
 #: While blind pairs are at most this share of the gold, all are held out, even where chance brings more than a fifth.
 #: Past it the project is largely blind on purpose, and holding them all out would leave little to learn from.
 BLIND_CEILING = 0.3
-
-
-def fingerprint(tokens1: Sequence[str], tokens2: Sequence[str]) -> str:
-    """What duplicates share, whatever their sentence order, case, spacing and punctuation."""
-    letters = sorted("".join(filter(str.isalnum, "".join(tokens).casefold())) for tokens in (tokens1, tokens2))
-    return hashlib.blake2b(" ".join(letters).encode(), digest_size=16).hexdigest()
 
 
 def place(gold: Collection[str], blind: Collection[str], placed: Mapping[str, bool]) -> dict[str, bool]:
@@ -27,3 +30,89 @@ def place(gold: Collection[str], blind: Collection[str], placed: Mapping[str, bo
     if len(blind) <= BLIND_CEILING * len(gold):
         vacancies = max(vacancies, sum(key in blind for key in new))
     return {key: rank < vacancies for rank, key in enumerate(new)}
+
+
+#: On SQLite, annotators' saves wait for each commit.
+_ROWS_PER_COMMIT = 2000
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """`held_out` has one gold for each distinct pair. `deciding` is all of it, or its `unswayed` part."""
+
+    training: list[Gold]
+    held_out: list[Gold]
+    unswayed: list[Gold]
+    distinct: int
+
+    @property
+    def deciding(self) -> list[Gold]:
+        return self.unswayed if len(self.unswayed) >= ENOUGH_UNSWAYED else self.held_out
+
+    @property
+    def parts(self) -> dict[str, list[Gold]]:
+        return {"training": self.training, "held_out": self.held_out, "deciding": self.deciding}
+
+
+def take_snapshot(run: Run, project: Project) -> Snapshot:
+    """Read the gold, give each new pair its side for good, and record both with the run."""
+    golds = list(gold_of(project))
+    groups: dict[str, list[Gold]] = defaultdict(list)
+    for gold in golds:
+        groups[fingerprint(gold.pair.tokens1, gold.pair.tokens2)].append(gold)
+    recorded = dict(project.placements.values_list("fingerprint", "held_out"))
+    sides = _inherited(groups, recorded) | recorded
+    blind = {key for key, group in groups.items() if any(gold.pair.blind for gold in group)}
+    sides |= place(groups, blind, sides)
+
+    # Gold that was changed after the audit showed the model's opinion of it is no longer free of the model.
+    audited = set(project.findings.filter(kind=Doubt.MODEL, gold__current=False).values_list("gold__pair", flat=True))
+
+    def swayed(gold: Gold) -> bool:
+        return gold.assisted or gold.pair_id in audited
+
+    held_out = [min(group, key=swayed) for key, group in groups.items() if sides[key]]
+    training = [gold for key, group in groups.items() if not sides[key] for gold in group]
+    snapshot = Snapshot(training, held_out, [gold for gold in held_out if not swayed(gold)], len(groups))
+    placements = [
+        Placement(project=project, fingerprint=key, held_out=sides[key]) for key in groups if key not in recorded
+    ]
+    for start in range(0, len(placements), _ROWS_PER_COMMIT):
+        with run.committing():
+            Placement.objects.bulk_create(placements[start : start + _ROWS_PER_COMMIT])
+    with run.committing():
+        Retraining.objects.filter(job=run.job).update(
+            snapshot={name: [gold.pk for gold in part] for name, part in snapshot.parts.items()},
+            gold_count=len(golds),
+            newest_gold=max((gold.pk for gold in golds), default=0),
+            losses=[],
+        )
+    return snapshot
+
+
+def _inherited(groups: Mapping[str, Sequence[Gold]], recorded: Mapping[str, bool]) -> dict[str, bool]:
+    """A pair whose text was corrected stays on the side that it had."""
+    sides = {}
+    for key, group in groups.items():
+        for gold in group if key not in recorded else ():
+            pair: Pair | None = gold.pair
+            while pair and key not in sides:
+                if (pair := pair.replaces) and (earlier := fingerprint(pair.tokens1, pair.tokens2)) in recorded:
+                    sides[key] = recorded[earlier]
+    return sides
+
+
+def lesson(gold: Gold) -> ists.pairs.Pair:
+    """The pair to learn from. Derived boundaries are left out, so that the chunker does not take them for true."""
+    pair = gold.applied_to(gold.pair)
+    return replace(pair, chunks1=None, chunks2=None) if gold.derived_chunks else pair
+
+
+def question(gold: Gold) -> ists.pairs.Pair:
+    """The pair as the queue would give it to a model: with its file's chunks if it had any, and nothing of its gold."""
+    pair = gold.pair.to_ists()
+    return replace(pair, chunks1=None, chunks2=None) if gold.derived_chunks else pair
+
+
+#: With this many held-out pairs whose gold no model swayed (blind or imported), they alone decide.
+ENOUGH_UNSWAYED = 50

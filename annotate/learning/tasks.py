@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from annotate.learning.triggers import MIN_NEW_GOLD, retrain_due_projects
+from annotate.learning.runs import MIN_NEW_GOLD, retrain_due_projects
 
 
 @shared_task

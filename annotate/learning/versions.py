@@ -11,11 +11,11 @@ from django.utils import timezone
 
 from aligner.catalog import model_folder
 from annotate.errors import Conflict
-from annotate.learning import archives
-from annotate.learning.live import LiveModel, live_model, standing_promotions
-from annotate.learning.models import Promotion, Version
 from annotate.projects.models import Project
-from annotate.suggestions.services import request_suggestions
+from annotate.suggestions import archives
+from annotate.suggestions.live import LiveModel, live_model, standing_promotions
+from annotate.suggestions.models import Promotion, Version
+from annotate.suggestions.suggestions import request_suggestions
 
 #: What a model folder is made of. Whatever else lies in a user's folder stays out of the version.
 _MODEL_FILES = (".json", ".safetensors", ".skops", ".md")

@@ -7,12 +7,15 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from annotate.accounts.access import signed_in
 from annotate.learning import access, audit, plots, versions
-from annotate.learning.live import live_model
-from annotate.learning.models import Doubt, Promotion
-from annotate.learning.triggers import count_gold, request_retraining, runs_of
-from annotate.projects.access import project_for, signed_in
+from annotate.learning.access import finding_for, findings_for
+from annotate.learning.models import Doubt
+from annotate.learning.runs import count_gold, request_retraining, runs_of
+from annotate.projects.access import project_for
 from annotate.projects.models import Role
+from annotate.suggestions.live import live_model
+from annotate.suggestions.models import Promotion
 
 PER_PAGE = 25
 
@@ -62,7 +65,7 @@ def download(request: HttpRequest, version_id: int) -> FileResponse:
 
 def audit_list(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id, Role.ADJUDICATOR)
-    findings = audit.findings_for(request, project)
+    findings = findings_for(request, project)
     if (kind := request.GET.get("kind")) in Doubt.values:
         findings = findings.filter(kind=kind)
     context = {
@@ -83,6 +86,6 @@ def start_audit(request: HttpRequest, project_id: int) -> HttpResponse:
 
 @require_POST
 def dismiss(request: HttpRequest, finding_id: int) -> HttpResponse:
-    finding = audit.finding_for(request, finding_id)
+    finding = finding_for(request, finding_id)
     audit.dismiss(finding=finding)
     return redirect(reverse("audit", args=[finding.project_id], query=request.GET))

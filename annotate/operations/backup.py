@@ -14,7 +14,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotate.errors import Refused
-from annotate.graph.services import current_store
+from annotate.graph.store import current_store
 from annotate.operations import tables
 
 FORMAT = 1

@@ -1,14 +1,17 @@
-"""What a new installation is given: an administrator, and a project to try."""
+"""What a new installation is given, and what a starting server tells the person at the terminal."""
 
 import secrets
+import sys
 from pathlib import Path
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from annotate.exchange.importing import import_files
+from annotate.exchange.imports import import_files
+from annotate.graph.store import summary
 from annotate.projects.models import Project
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
 
 ADMINISTRATOR = "admin"
 SAMPLE = "Sample"
@@ -25,3 +28,15 @@ def set_up() -> str | None:
         project = create_project(manager=administrator, name=SAMPLE, blind_percent=0)
         import_files(project=project, paths=[Path(__file__).with_name("sample.tsv")], user=administrator)
     return password
+
+
+def greeting(address: str, password: str | None) -> str:
+    program = "./run" if Path(sys.argv[0]).name == "manage.py" else "ligature"
+    reset = f"{program} changepassword {ADMINISTRATOR}"
+    if password:
+        sign_in = [f"  Username: {ADMINISTRATOR}", f"  Password: {password}", "", "The password is shown only once."]
+    else:
+        sign_in = [f"Sign in with your account. The first administrator is {ADMINISTRATOR}."]
+    sign_in[-1] += f" To set a new password: {reset}"
+    home = f"Data is kept in {settings.LIGATURE_HOME}."
+    return "\n".join(["", summary(), "", f"Ligature is at {address}/", "", *sign_in, home])

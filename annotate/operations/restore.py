@@ -18,7 +18,7 @@ from django.core.files.storage import default_storage
 from django.db import DataError, IntegrityError, connection, transaction
 
 from annotate.errors import Refused
-from annotate.graph.services import current_store
+from annotate.graph.store import current_store
 from annotate.operations import tables
 from annotate.operations.backup import FILES, FORMAT, GRAPH, MANIFEST, TABLES, copy_sqlite
 from annotate.projects.models import Project

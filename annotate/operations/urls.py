@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from annotate.operations.health import health
+from annotate.operations.views import health
 
 pages = [path("health/", health, name="health")]
 api: list[URLPattern] = []

@@ -10,7 +10,7 @@ from celery import signals
 from celery.exceptions import SecurityWarning, WorkerShutdown
 from django.db import connections
 
-from annotate.jobs import running
+from annotate.jobs import runs
 from annotate.jobs.models import JobState, Queue
 from annotate.operations.cores import NICENESS, model_threads
 from ligature.celery import app
@@ -22,12 +22,12 @@ def run_worker(queues: Sequence[Queue]) -> None:
     os.environ.setdefault("RAYON_NUM_THREADS", os.environ["OMP_NUM_THREADS"])  # The tokenisers' pool.
     # Celery's six lines against root, from each worker, would push the sign-in details off the screen.
     warnings.filterwarnings("ignore", "You're running the worker with superuser", SecurityWarning)
-    interrupted: list[running.Run] = []
+    interrupted: list[runs.Run] = []
 
     # Celery would wait for the task to end, which runs every job that is due, and a training run can take an hour.
     def interrupt(**kwargs: Any) -> None:
         signals.worker_shutting_down.disconnect(interrupt)
-        interrupted.extend(running.active)
+        interrupted.extend(runs.active)
         raise WorkerShutdown(0)
 
     signals.worker_shutting_down.connect(interrupt)

@@ -1,20 +1,13 @@
 """Who may see a project. Outsiders get a 404, so that they learn nothing; members short of a role get a 403."""
 
-from django.contrib.auth.base_user import AbstractBaseUser
-from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, QuerySet, Value
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
+from annotate.accounts.access import signed_in
 from annotate.projects.models import Membership, Project, Role
-
-
-def signed_in(request: HttpRequest) -> User:
-    """The request's user. Middleware and the API's defaults have turned everyone else away."""
-    user: AbstractBaseUser | AnonymousUser = request.user
-    assert isinstance(user, User)
-    return user
 
 
 def projects_of(user: User) -> QuerySet[Project]:

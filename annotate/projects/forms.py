@@ -3,7 +3,7 @@
 from django import forms
 
 from annotate.projects.models import Invitation, Membership, Project
-from annotate.projects.services import SETTINGS
+from annotate.projects.projects import SETTINGS
 
 
 class NewProjectForm(forms.ModelForm[Project]):

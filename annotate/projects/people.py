@@ -2,17 +2,19 @@
 
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib.auth.models import User
+from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
 
-from annotate.accounts.secrets import digest, new_secret
-from annotate.accounts.services import reset_path
+from annotate.accounts.tokens import digest, new_secret
 from annotate.errors import Refused
 from annotate.projects.models import Invitation, Membership, Project, Role
-from annotate.review.leases import release
 
 INVITATION_LIFE = timedelta(days=7)
 
@@ -56,14 +58,6 @@ def change_member(*, membership: Membership, role: str, practice_pairs: int) -> 
     membership.save()
 
 
-def remove_member(*, membership: Membership) -> None:
-    """Their annotations stay, and the pairs that they had not finished go back to the queue."""
-    with transaction.atomic():
-        _step_down(membership)
-        membership.delete()
-    release(project=membership.project, user=membership.user)
-
-
 def _step_down(membership: Membership) -> None:
     managers = membership.project.memberships.filter(role=Role.MANAGER).select_for_update()
     if [manager.pk for manager in managers] == [membership.pk]:
@@ -79,3 +73,14 @@ def password_reset_path(*, membership: Membership, by: User) -> str:
     if not by.is_superuser and (privileged or user.memberships.exclude(project__in=managed).exists()):
         raise Refused(f"{user} has rights outside your projects. Ask an administrator to reset their password.")
     return reset_path(user)
+
+
+def reset_path(user: User) -> str:
+    """Where `user` can set a new password, once, within a day."""
+    identity = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("reset-password", args=[identity, default_token_generator.make_token(user)])
+
+
+def shareable(request: HttpRequest, path: str) -> str:
+    """The address at which colleagues reach `path`."""
+    return settings.LIGATURE_URL + path if settings.LIGATURE_URL else request.build_absolute_uri(path)

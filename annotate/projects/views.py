@@ -1,17 +1,25 @@
-"""The list of projects, a project's own page, and its settings."""
+"""The list of projects, the People page, and joining by invitation."""
 
-from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
-from annotate.jobs.models import Queue
-from annotate.projects import services
-from annotate.projects.access import may_create_projects, project_for, projects_of, signed_in
-from annotate.projects.forms import NewProjectForm, SettingsForm
+from annotate.accounts.access import signed_in
+from annotate.accounts.tokens import digest
+from annotate.projects import people
+from annotate.projects.access import may_create_projects, membership_for, project_for, projects_of
+from annotate.projects.forms import InvitationForm, NewProjectForm
 from annotate.projects.models import Pair, Project, Role, State
-from annotate.suggestions.services import latest_suggestion_job
+from annotate.projects.people import shareable
+from annotate.projects.projects import create_project
 
 
 def projects(request: HttpRequest) -> HttpResponse:
@@ -29,31 +37,64 @@ def new_project(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied("Ask an administrator for the permission to add projects.")
     form = NewProjectForm(request.POST or None)
     if form.is_valid():
-        return redirect(services.create_project(manager=user, **form.cleaned_data))
+        return redirect(create_project(manager=user, **form.cleaned_data))
     return render(request, "projects/new.html", {"form": form})
 
 
-def overview(request: HttpRequest, project_id: int) -> HttpResponse:
-    project = project_for(request, project_id)
-    jobs = list(project.jobs.filter(interactive=False)[:4]) if project.viewer_manages else []
-    if (suggesting := latest_suggestion_job(project)) and suggesting not in jobs:
-        jobs.append(suggesting)
+def _page(request: HttpRequest, project: Project, **context: object) -> HttpResponse:
     context = {
         "project": project,
-        "states": services.count_states(project),
-        "submitted": project.annotations.filter(user=signed_in(request), status="submitted").count(),
-        "jobs": jobs,
-        "busy": any(job.unfinished for job in jobs),
-        "importing": any(job.unfinished and job.queue == Queue.IMPORTS for job in jobs),
+        "members": project.memberships.select_related("user").order_by("user__username"),
+        "invitations": people.open_invitations().filter(project=project),
+        "roles": Role.values,
+        "form": InvitationForm(),
+        **context,
     }
-    return render(request, "projects/overview.html", context)
+    return render(request, "projects/people.html", context)
 
 
-def settings(request: HttpRequest, project_id: int) -> HttpResponse:
+@never_cache
+def people_page(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id, Role.MANAGER)
-    form = SettingsForm(request.POST or None, instance=Project.objects.get(pk=project.pk))
-    if form.is_valid():
-        services.change_project(project=project, **{name: form.cleaned_data[name] for name in form.changed_data})
-        messages.success(request, "The settings have been saved.")
-        return redirect(project)
-    return render(request, "projects/settings.html", {"project": project, "form": form})
+    form = InvitationForm(request.POST or None)
+    if not form.is_valid():
+        return _page(request, project, form=form)
+    invitation, path = people.invite(project=project, invited_by=signed_in(request), **form.cleaned_data)
+    label = f"Send this link to the new {invitation.role}. It admits one person, within a week."
+    return _page(request, project, link=shareable(request, path), link_label=label)
+
+
+@require_POST
+def withdraw_invitation(request: HttpRequest, project_id: int, invitation_id: int) -> HttpResponse:
+    get_object_or_404(project_for(request, project_id, Role.MANAGER).invitations, pk=invitation_id).delete()
+    return redirect("people", project_id)
+
+
+@require_POST
+@never_cache
+def reset_link(request: HttpRequest, project_id: int, user_id: int) -> HttpResponse:
+    membership = membership_for(request, project_id, user_id)
+    path = people.password_reset_path(membership=membership, by=signed_in(request))
+    label = f"Send this link to {membership.user}. It sets a new password once, within a day."
+    return _page(request, membership.project, link=shareable(request, path), link_label=label)
+
+
+@login_not_required
+@never_cache
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    invitation = people.open_invitations().filter(digest=digest(secret)).first()
+    if invitation is None:
+        reason = "This invitation has been used or has expired. Ask the project's manager for a new one."
+        return render(request, "400.html", {"reason": reason}, status=404)
+    form: UserCreationForm[User] = UserCreationForm(request.POST or None)
+    if request.method == "POST" and request.user.is_authenticated:
+        people.accept(invitation=invitation, user=signed_in(request))
+    elif form.is_valid():
+        user = form.save(commit=False)  # Hashes the password, which is too slow to do under the write lock.
+        with transaction.atomic():
+            user.save()
+            people.accept(invitation=invitation, user=user)
+        login(request, user, "django.contrib.auth.backends.ModelBackend")
+    else:
+        return render(request, "projects/join.html", {"invitation": invitation, "form": form})
+    return redirect(invitation.project)

@@ -11,9 +11,9 @@ import numpy as np
 from django.db.models import Count, Q, QuerySet, Sum
 
 from annotate.projects.models import Pair, Project
-from annotate.quality.filters import CONDITIONS
+from annotate.review.filters import CONDITIONS
 from annotate.review.models import Comparison, SharedLink
-from annotate.review.settling import WITHDRAWN
+from annotate.review.state import WITHDRAWN
 from ists.links import LINK_TYPES
 from ists.metric import Figures, Tally, figures
 

@@ -8,10 +8,10 @@ from rest_framework.views import APIView
 
 from annotate.projects.access import project_for
 from annotate.projects.models import Pair, Role
-from annotate.quality import browsing
+from annotate.quality import browser
 from annotate.quality.dashboard import dashboard
-from annotate.quality.filters import FilterSerializer, read_filters
 from annotate.quality.serializers import DashboardSerializer, PairRowSerializer
+from annotate.review.filters import FilterSerializer, read_filters
 
 
 class Dashboard(APIView):
@@ -29,7 +29,5 @@ class Pairs(GenericAPIView[Pair]):
     def get(self, request: Request, project_id: int) -> Response:
         """A project's pairs, in order. Filters other than `q` and `state` find only pairs whose work you may see."""
         project = project_for(request, project_id, Role.ADJUDICATOR)
-        ids = self.paginate_queryset(browsing.matching(request, project, read_filters(request.query_params)))
-        return self.get_paginated_response(
-            PairRowSerializer(browsing.rows(request, project, ids or []), many=True).data
-        )
+        ids = self.paginate_queryset(browser.matching(request, project, read_filters(request.query_params)))
+        return self.get_paginated_response(PairRowSerializer(browser.rows(request, project, ids or []), many=True).data)

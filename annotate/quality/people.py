@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db.models import Count, Q, Sum
 
 from annotate.projects.models import Project
-from annotate.quality.filters import submitted_work
+from annotate.review.annotations import submitted_work
 from annotate.review.models import Kind
 from ists.metric import Figures, figures
 

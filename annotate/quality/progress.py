@@ -9,8 +9,8 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 
 from annotate.projects.models import Project, State
-from annotate.projects.services import count_states
-from annotate.quality.filters import submitted_work
+from annotate.projects.projects import count_states
+from annotate.review.annotations import submitted_work
 from annotate.review.models import Kind
 
 #: The forecast goes by this many days, today included. Two whole weeks hold their share of days off.

@@ -11,10 +11,10 @@ from django.shortcuts import render
 from annotate.pagination import Pagination
 from annotate.projects.access import project_for
 from annotate.projects.models import Role
-from annotate.quality import browsing, drawing
-from annotate.quality.dashboard import dashboard
-from annotate.quality.filters import STATES, TYPES, read_filters
+from annotate.quality import browser
+from annotate.quality.dashboard import charts, dashboard, matrix
 from annotate.quality.progress import RECENT_DAYS
+from annotate.review.filters import STATES, TYPES, read_filters
 
 
 def show_dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -23,8 +23,8 @@ def show_dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "board": board,
-        "charts": drawing.charts(board),
-        "matrices": [(each, drawing.matrix(each)) for each in board.agreement if each.links],
+        "charts": charts(board),
+        "matrices": [(each, matrix(each)) for each in board.agreement if each.links],
         "practising": [person for person in board.people if person.practice],
         "recent_days": RECENT_DAYS,
     }
@@ -34,7 +34,7 @@ def show_dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
 def browse_pairs(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id, Role.ADJUDICATOR)
     filters = read_filters(request.GET)
-    page = Paginator(browsing.matching(request, project, filters), Pagination.page_size).get_page(
+    page = Paginator(browser.matching(request, project, filters), Pagination.page_size).get_page(
         request.GET.get("page")
     )
     members = Q(pk__in=project.memberships.values("user"))
@@ -42,7 +42,7 @@ def browse_pairs(request: HttpRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "page": page,
-        "rows": browsing.rows(request, project, list(page)),
+        "rows": browser.rows(request, project, list(page)),
         "filters": filters,
         "query": urlencode(filters),
         "confused": filters.get("confusion", "").split("-"),

@@ -4,7 +4,8 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
-from annotate.projects.access import project_for, signed_in
+from annotate.accounts.access import signed_in
+from annotate.projects.access import project_for
 from annotate.projects.models import Pair, Project, Role, State
 from annotate.review.models import Annotation, Kind, Status
 

@@ -1,36 +1,44 @@
-"""The routes that an annotator's editor calls."""
+"""The routes that the editor calls, for annotators and then for adjudicators and managers."""
 
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.generics import GenericAPIView, ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotate.accounts.access import signed_in
 from annotate.api import validated
 from annotate.jobs.serializers import JobSerializer
-from annotate.projects.access import project_for, signed_in
-from annotate.projects.models import Project
-from annotate.review import presenting, saving
+from annotate.projects.access import project_for
+from annotate.projects.models import Project, Role, State
+from annotate.review import annotations, pairs, payloads
 from annotate.review import serializers as shapes
-from annotate.review.access import own_annotation, readable_annotation
-from annotate.review.checking import Work
-from annotate.review.history import annotations_by
+from annotate.review.access import (
+    inspectable_pairs,
+    inspected_annotation,
+    own_annotation,
+    pair_for,
+    readable_annotation,
+)
+from annotate.review.annotations import annotations_by
+from annotate.review.gold import adjudicate, send_back
 from annotate.review.models import Annotation, Revision
 from annotate.review.queue import Empty, next_annotation
-from annotate.review.resuggesting import request_resuggestion
-from annotate.suggestions.serializers import ChunksSerializer
-from annotate.suggestions.services import suggestion_problem
+from annotate.review.serializers import DisputesSerializer, HistoryFilter
+from annotate.review.suggestions import request_alignment, request_resuggestion
+from annotate.review.work import Work
+from annotate.suggestions.serializers import AlignSerializer, ChunksSerializer, TextsSerializer
+from annotate.suggestions.suggestions import suggestion_problem
 
 
-def _from_queue(project: Project, user: User, options: dict[str, Any]) -> presenting.Json:
+def _from_queue(project: Project, user: User, options: dict[str, Any]) -> payloads.Json:
     found = next_annotation(project=project, user=user, **options)
     if not isinstance(found, Empty):
-        return {"annotation": presenting.task(found), "empty": None}
+        return {"annotation": payloads.task(found), "empty": None}
     problem = suggestion_problem(project) if found.reason == "suggesting" else ""
     return {"annotation": None, "empty": {**vars(found), "problem": problem}}
 
@@ -41,11 +49,6 @@ class Next(APIView):
         """Resume your unfinished work, or claim the next pair."""
         project = project_for(request, project_id)
         return Response(_from_queue(project, signed_in(request), validated(shapes.NextSerializer, request)))
-
-
-class HistoryFilter(serializers.Serializer[Any]):
-    before = serializers.IntegerField(required=False, min_value=0, max_value=2**62, help_text="An annotation's id.")
-    differing = serializers.BooleanField(required=False, help_text="Only work that differs from settled gold.")
 
 
 @extend_schema(parameters=[HistoryFilter])
@@ -66,7 +69,7 @@ class Task(APIView):
     @extend_schema(responses=shapes.TaskSerializer)
     def get(self, request: Request, annotation_id: int) -> Response:
         """One of your annotations."""
-        return Response(presenting.task(own_annotation(request, annotation_id)))
+        return Response(payloads.task(own_annotation(request, annotation_id)))
 
 
 class Revisions(GenericAPIView[Revision]):
@@ -76,14 +79,14 @@ class Revisions(GenericAPIView[Revision]):
     def get(self, request: Request, annotation_id: int) -> Response:
         """An annotation's revisions, newest first. To restore one, save its content again."""
         page = self.paginate_queryset(readable_annotation(request, annotation_id).revisions.order_by("-number"))
-        return self.get_paginated_response([presenting.revision(revision) for revision in page or ()])
+        return self.get_paginated_response([payloads.revision(revision) for revision in page or ()])
 
     @extend_schema(request=shapes.SaveSerializer, responses=shapes.SavedSerializer)
     def post(self, request: Request, annotation_id: int) -> Response:
         """Save or submit. A stale `base` gets a 409; repeating a save whose answer was lost is safe."""
         annotation = own_annotation(request, annotation_id)
         body = validated(shapes.SaveSerializer, request)
-        revision = saving.save(
+        revision = annotations.save(
             annotation=annotation,
             base=body["base"],
             work=Work.from_json(body),
@@ -100,7 +103,7 @@ class Skip(APIView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, annotation_id: int) -> Response:
         """Leave this pair to someone else."""
-        saving.skip(annotation=own_annotation(request, annotation_id))
+        annotations.skip(annotation=own_annotation(request, annotation_id))
         return Response(status=204)
 
 
@@ -109,7 +112,7 @@ class Flag(APIView):
     def put(self, request: Request, annotation_id: int) -> Response:
         """Raise or clear a flag, on your own annotation or one that you may inspect."""
         annotation = readable_annotation(request, annotation_id)
-        saving.flag(annotation=annotation, **validated(shapes.FlagSerializer, request))
+        annotations.flag(annotation=annotation, **validated(shapes.FlagSerializer, request))
         return Response(status=204)
 
 
@@ -119,8 +122,8 @@ class Comments(APIView):
         """Add to an annotation's thread, which its author, adjudicators and managers read."""
         annotation = readable_annotation(request, annotation_id)
         body = validated(shapes.CommentSerializer, request)
-        written = saving.comment(annotation=annotation, author=signed_in(request), **body)
-        return Response(presenting.comment(written), status=201)
+        written = annotations.comment(annotation=annotation, author=signed_in(request), **body)
+        return Response(payloads.comment(written), status=201)
 
 
 class Resuggest(APIView):
@@ -130,3 +133,66 @@ class Resuggest(APIView):
         annotation = own_annotation(request, annotation_id)
         job = request_resuggestion(annotation=annotation, **validated(ChunksSerializer, request))
         return Response(JobSerializer(job).data, status=202)
+
+
+class Align(APIView):
+    @extend_schema(request=AlignSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        """Align sentences with the project's live model. The job's `result` has each pair's tokens and links."""
+        project = project_for(request, project_id, Role.MANAGER)
+        job = request_alignment(project=project, user=signed_in(request), **validated(AlignSerializer, request))
+        return Response(JobSerializer(job).data, status=202)
+
+
+class Inspection(APIView):
+    @extend_schema(responses=shapes.InspectionSerializer)
+    def get(self, request: Request, pair_id: int) -> Response:
+        """A pair with everyone's work and its gold."""
+        return Response(payloads.inspection(pair_for(request, pair_id)))
+
+
+class Disputes(APIView):
+    @extend_schema(responses=DisputesSerializer)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The pairs that wait for an adjudicator."""
+        project = project_for(request, project_id, Role.ADJUDICATOR)
+        disputed = inspectable_pairs(request, project).filter(state=State.DISPUTED).order_by("position")
+        return Response({"count": disputed.count(), "pairs": list(disputed.values_list("pk", flat=True)[:200])})
+
+
+class Adjudicate(APIView):
+    @extend_schema(request=shapes.AdjudicateSerializer, responses=shapes.InspectionSerializer)
+    def put(self, request: Request, pair_id: int) -> Response:
+        """Settle a dispute, or correct a pair. Chunks in no link become NOALI."""
+        pair = pair_for(request, pair_id)
+        body = validated(shapes.AdjudicateSerializer, request)
+        adjudicate(pair=pair, user=signed_in(request), base=body["base"], work=Work.from_json(body))
+        return Response(payloads.inspection(pair))
+
+
+class Exclude(APIView):
+    @extend_schema(request=shapes.ExcludeSerializer, responses=shapes.InspectionSerializer)
+    def put(self, request: Request, pair_id: int) -> Response:
+        """Take a pair out of the queue and the exports, or put it back."""
+        pair = pair_for(request, pair_id, Role.MANAGER)
+        pairs.set_excluded(pair=pair, **validated(shapes.ExcludeSerializer, request))
+        return Response(payloads.inspection(pair))
+
+
+class FixText(APIView):
+    @extend_schema(request=TextsSerializer, responses={201: shapes.InspectionSerializer})
+    def post(self, request: Request, pair_id: int) -> Response:
+        """Correct a pair's text. The answer is the new pair that takes its place."""
+        pair = pair_for(request, pair_id, Role.MANAGER)
+        fixed = pairs.fix_text(pair=pair, **validated(TextsSerializer, request))
+        return Response(payloads.inspection(fixed), status=201)
+
+
+class SendBack(APIView):
+    @extend_schema(request=shapes.CommentSerializer, responses=shapes.InspectionSerializer)
+    def post(self, request: Request, annotation_id: int) -> Response:
+        """Return submitted work to its author with a comment."""
+        annotation = inspected_annotation(request, annotation_id, Role.MANAGER)
+        body = validated(shapes.CommentSerializer, request)
+        send_back(annotation=annotation, author=signed_in(request), **body)
+        return Response(payloads.inspection(annotation.pair))

@@ -1,8 +1,9 @@
-"""The queue: which pair a person works on next."""
+"""The queue: which pair a person works on next, and how long it stays theirs."""
 
 import random
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Literal
 
 from django.contrib.auth.models import User
@@ -11,9 +12,8 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from annotate.projects.models import Pair, Project, State
-from annotate.review import leases
 from annotate.review.models import Annotation, Kind, Status
-from annotate.review.settling import WITHDRAWN, locked, settle
+from annotate.review.state import WITHDRAWN, locked, settle
 from annotate.suggestions.models import newest_suggestion
 
 
@@ -39,9 +39,9 @@ def next_annotation(
     resumed = None
     for pk, holder, state in pending:
         if holder != user.pk:
-            leases.lapse(drafts.filter(expired, pk=pk))
+            lapse(drafts.filter(expired, pk=pk))
         elif resumed is None and pk not in besides and state not in WITHDRAWN:
-            renewed = Case(When(lease_until__isnull=False, then=Value(leases.new_lease(project))))
+            renewed = Case(When(lease_until__isnull=False, then=Value(new_lease(project))))
             resumed = pk if drafts.filter(pk=pk).update(lease_until=renewed) else None
     if resumed is not None:
         return Annotation.objects.select_related("pair", "latest", "suggestion").get(pk=resumed)
@@ -92,7 +92,7 @@ def _join(project: Project, pair: Pair, user: User) -> Annotation | None:
         if annotation is None:
             annotation = _assign(project, pair, user)
         elif annotation.status == Status.LAPSED:
-            annotation.status, annotation.lease_until = Status.DRAFT, leases.new_lease(project)
+            annotation.status, annotation.lease_until = Status.DRAFT, new_lease(project)
             annotation.save(update_fields=["status", "lease_until"])
         else:
             return None  # The same person's other tab was quicker.
@@ -102,7 +102,7 @@ def _join(project: Project, pair: Pair, user: User) -> Annotation | None:
 
 def _assign(project: Project, pair: Pair, user: User) -> Annotation:
     suggestion = None if pair.blind else newest_suggestion(pair)
-    lease = leases.new_lease(project)
+    lease = new_lease(project)
     return Annotation.objects.create(project=project, pair=pair, user=user, suggestion=suggestion, lease_until=lease)
 
 
@@ -120,3 +120,20 @@ def _start_practice(project: Project, user: User) -> Annotation | None:
         return None
     annotation, _ = project.annotations.get_or_create(pair=pair, user=user, defaults={"kind": Kind.PRACTICE})
     return annotation
+
+
+def new_lease(project: Project) -> datetime:
+    return timezone.now() + timedelta(minutes=project.lease_minutes)
+
+
+def release(*, project: Project, user: User) -> None:
+    """Free the pairs that someone who leaves has not finished. Their drafts are kept."""
+    lapse(project.annotations.filter(status=Status.DRAFT, user=user, kind=Kind.PLANNED))
+
+
+def lapse(drafts: QuerySet[Annotation]) -> None:
+    for annotation in drafts.select_related("pair"):
+        with locked(annotation.pair):
+            # Filtered again under the lock: a save may have renewed or submitted it meanwhile.
+            if drafts.filter(pk=annotation.pk).update(status=Status.LAPSED, lease_until=None):
+                settle(annotation.pair)

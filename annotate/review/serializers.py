@@ -2,10 +2,14 @@
 
 from typing import Any
 
+from rest_framework import serializers
 from rest_framework import serializers as s
 
 from annotate.review.models import Annotation
-from annotate.suggestions.serializers import AlignmentSerializer, SuggestionSerializer
+from annotate.suggestions.serializers import (
+    AlignmentSerializer,
+    SuggestionSerializer,
+)
 
 MAX_SECONDS = 3600
 MAX_HELD = 50
@@ -147,3 +151,13 @@ class HistorySerializer(s.ModelSerializer[Annotation]):
     class Meta:
         model = Annotation
         fields = ["id", "key", "text1", "text2", "kind", "status", "flagged", "differs_from_gold"]
+
+
+class HistoryFilter(serializers.Serializer[Any]):
+    before = serializers.IntegerField(required=False, min_value=0, max_value=2**62, help_text="An annotation's id.")
+    differing = serializers.BooleanField(required=False, help_text="Only work that differs from settled gold.")
+
+
+class DisputesSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField()
+    pairs = serializers.ListField(child=serializers.IntegerField(), help_text="The ids of the first 200.")

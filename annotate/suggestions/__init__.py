@@ -1,1 +1,1 @@
-"""Model suggestions, written by workers and never over a person's work."""
+"""Which model is live in a project, and its suggestions, which are never written over a person's work."""

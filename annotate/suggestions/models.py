@@ -1,11 +1,15 @@
-"""A model's output for a pair. It is never gold, and never changes once written."""
+"""Models' output for pairs, and the model versions that a project can put live."""
 
+from functools import cached_property
 from typing import Self
 
+from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 import ists.suggestions
-from annotate.projects.models import Alignment, Pair
+from annotate.projects.models import Alignment, Pair, Project
+from annotate.suggestions.verdict import Verdict
 
 
 class Suggestion(Alignment):
@@ -36,3 +40,55 @@ def as_json(output: ists.suggestions.Suggestion) -> dict[str, object]:
 
 def newest_suggestion(pair: Pair) -> Suggestion | None:
     return Suggestion.objects.filter(pair=pair, on_request=False).order_by("-pk").first()
+
+
+class Version(models.Model):
+    """A model folder, zipped into Django's storage. Neither the row nor the file ever changes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="versions", db_index=False)
+    number = models.PositiveIntegerField()
+    method = models.CharField(max_length=10)
+    archive = models.FileField()
+    sha256 = models.CharField(max_length=64)
+    size = models.PositiveBigIntegerField()
+    #: It was trained elsewhere and added as a folder.
+    added = models.BooleanField(default=False)
+    #: The added version that its training started from; null for the shipped model.
+    base = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
+    training_pairs = models.PositiveIntegerField(default=0)
+    #: The gate's `Verdict`; null for an added version.
+    gate = models.JSONField(null=True)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name = "model version"
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_version_per_number")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return f"{self.method}-v{self.number}"
+
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        return Verdict.from_json(self.gate) if self.gate else None
+
+
+class Promotion(models.Model):
+    """A version going live. The live one is the latest that has not been rolled back."""
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="promotions")
+    by_gate = models.BooleanField(default=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+    rolled_back = models.DateTimeField(null=True)
+    rolled_back_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Promotion of {self.version}"

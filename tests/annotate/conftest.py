@@ -1,6 +1,6 @@
 import pytest
 
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
 from tests.annotate.team import Person, add_pairs
 
 

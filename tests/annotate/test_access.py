@@ -8,7 +8,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from rest_framework.test import APIClient
 
 from annotate.projects.models import Membership
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
 from tests.annotate.world import path_values
 
 #: The annotation and the token in the URLs are the annotator's. The outsider manages another project.

@@ -7,7 +7,7 @@ from django.db import close_old_connections, transaction
 from hypothesis import HealthCheck, Phase, given, settings, strategies
 from schemathesis import GenerationMode
 
-from annotate.accounts.services import issue_token
+from annotate.accounts.tokens import issue_token
 from ligature.wsgi import application
 from tests.annotate.world import path_values
 

@@ -4,12 +4,13 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotate.accounts.services import issue_token
+from annotate.accounts.tokens import issue_token
 from annotate.exchange.uploads import create_upload
 from annotate.graph.models import ProjectEdge
-from annotate.learning.models import Finding, Retraining, Version
+from annotate.learning.models import Finding, Retraining
 from annotate.projects.people import invite
-from annotate.suggestions.services import latest_suggestion_job, request_suggestions
+from annotate.suggestions.models import Version
+from annotate.suggestions.suggestions import latest_suggestion_job, request_suggestions
 
 
 def path_values(project, annotator, manager):

@@ -51,6 +51,9 @@ def test_an_installed_package_runs_the_main_job(source, repository, tmp_path):
 
     expected = run("git", "ls-files", *PACKAGES, cwd=repository).splitlines()
     assert [name for name in expected if not (site / name).is_file()] == []
+    templates = run("git", "ls-files", "templates", cwd=repository).splitlines()
+    assert [name for name in templates if not (site / "ligature" / name).is_file()] == []
+    assert {each.name for each in site.iterdir() if not each.suffix} == set(PACKAGES)
     assert str(CHECKOUT) not in run(python, "-c", "import sys; print(*sys.path, sep='\\n')", cwd=tmp_path).splitlines()
     with Server(tmp_path / "elsewhere", program=[str(environment / "bin" / "ligature")]) as server:
         assert "ligature changepassword admin" in server.log.read_text()

@@ -2,7 +2,7 @@
 
 from django import template
 
-from annotate.exchange.selecting import Summary
+from annotate.exchange.exports import Summary
 from annotate.exchange.uploads import MAX_BYTES, TOO_LARGE
 
 register = template.Library()

@@ -2,9 +2,9 @@
 
 from django import template
 
-from annotate.learning.live import live_model
-from annotate.learning.triggers import count_gold, run_under_way
+from annotate.learning.runs import count_gold, run_under_way
 from annotate.projects.models import Project
+from annotate.suggestions.live import live_model
 
 register = template.Library()
 

@@ -3,7 +3,7 @@ import subprocess
 from pathlib import Path
 
 from annotate.projects.models import Pair
-from annotate.review.checking import Work, check
+from annotate.review.work import Work, check
 
 JS = Path(__file__).with_name("js")
 

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from annotate.review.oversight import fix_text, set_excluded
+from annotate.review.pairs import fix_text, set_excluded
 from ists.reading import read_pairs
 from tests.annotate.team import DOG, PARK, RUNS, add_pairs, configure
 

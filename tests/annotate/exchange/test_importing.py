@@ -7,12 +7,12 @@ from django.db import connection
 from django.utils import timezone
 
 from annotate.errors import Conflict, Refused
-from annotate.exchange import importing, staging
-from annotate.exchange.importing import import_files
-from annotate.exchange.spooling import BATCH
+from annotate.exchange import imports, rows
+from annotate.exchange.imports import import_files
+from annotate.exchange.rows import BATCH
+from annotate.jobs.jobs import cancel
 from annotate.jobs.models import Job
-from annotate.jobs.running import work
-from annotate.jobs.services import cancel
+from annotate.jobs.runs import work
 from annotate.projects.models import Pair, Project
 from annotate.review.gold import gold_of
 
@@ -41,7 +41,7 @@ def after_first_batch(monkeypatch):
     """Has something happen once, between an import's first and second transaction."""
 
     def after_first_batch(action):
-        unknown, calls = staging._unknown, []
+        unknown, calls = rows._unknown, []
 
         def interrupted(*arguments):
             calls.append(None)
@@ -49,7 +49,7 @@ def after_first_batch(monkeypatch):
                 action()
             return unknown(*arguments)
 
-        monkeypatch.setattr(staging, "_unknown", interrupted)
+        monkeypatch.setattr(rows, "_unknown", interrupted)
 
     return after_first_batch
 
@@ -152,7 +152,7 @@ def test_an_import_that_breaks_or_is_cancelled_leaves_nothing(project, table, af
 
 
 def test_a_second_import_does_not_run_beside_the_first(project, table, after_first_batch, monkeypatch):
-    monkeypatch.setattr(importing, "SECONDS_TO_WAIT", 0.1)
+    monkeypatch.setattr(imports, "SECONDS_TO_WAIT", 0.1)
 
     def second():
         with pytest.raises(Conflict, match="Another import"):
@@ -174,7 +174,7 @@ def test_an_import_that_fell_silent_is_taken_over_and_can_do_no_harm(project, ta
 
 
 def test_a_worker_that_inherits_a_killed_command_says_what_happened(project):
-    job = importing._claim(project, "a.csv", None).job
+    job = imports._claim(project, "a.csv", None).job
     Job.objects.update(state="queued")
     work("imports")
     job.refresh_from_db()

@@ -1,9 +1,9 @@
 import pytest
 from django.utils.html import strip_tags
 
-from annotate.exchange import importing, uploads
+from annotate.exchange import imports, uploads
 from annotate.exchange.models import Upload
-from annotate.jobs.running import work
+from annotate.jobs.runs import work
 
 CSV = "premise,hypothesis,genre\n<b>A dog</b>,It barks.,pets\n"
 ODD = "old,new\nOne,Two\n"
@@ -53,7 +53,7 @@ def test_a_large_upload_goes_to_a_worker_through_any_storage(
     send, manager, project, monkeypatch, settings, text, state, size
 ):
     settings.STORAGES = {**settings.STORAGES, "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}
-    monkeypatch.setattr(importing, "QUICK_BYTES", 0)
+    monkeypatch.setattr(imports, "QUICK_BYTES", 0)
     response = send("import", {"a.csv": text})
     assert response.status_code == 202
     assert send("import", {"b.csv": CSV}).status_code == 409

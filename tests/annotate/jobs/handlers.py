@@ -1,9 +1,9 @@
 """Handlers for the job tests. Jobs name theirs by dotted path, so they live in a module of their own."""
 
 from annotate.errors import Refused
+from annotate.jobs.jobs import cancel
 from annotate.jobs.models import Job
-from annotate.jobs.services import cancel
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
 from knowledge.store import StoreUnavailable
 
 

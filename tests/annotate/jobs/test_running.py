@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from annotate.errors import Conflict
 from annotate.jobs import pulse
+from annotate.jobs.jobs import enqueue
 from annotate.jobs.models import SILENCE, Job
-from annotate.jobs.running import Run, Stopped, run_now, work
-from annotate.jobs.services import enqueue
+from annotate.jobs.runs import Run, Stopped, run_now, work
 from annotate.projects.models import Project
 from tests.annotate.jobs import handlers
 

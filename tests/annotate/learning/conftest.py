@@ -1,7 +1,7 @@
 import pytest
 
-from annotate.jobs.running import work
-from annotate.learning.triggers import request_retraining
+from annotate.jobs.runs import work
+from annotate.learning.runs import request_retraining
 from tests.annotate.learning.stand_in import StandIn
 
 

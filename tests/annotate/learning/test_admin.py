@@ -1,8 +1,8 @@
 from aligner.errors import ModelError
-from annotate.jobs.running import work
+from annotate.jobs.runs import work
 from annotate.learning.models import Retraining
-from annotate.learning.triggers import request_retraining
-from annotate.projects.services import create_project
+from annotate.learning.runs import request_retraining
+from annotate.projects.projects import create_project
 from tests.annotate.learning.stand_in import add_gold
 from tests.annotate.team import Person
 
@@ -48,7 +48,11 @@ def test_a_failed_runs_page_shows_the_cause(project, administrator, trainer, ret
 def test_every_list_and_page_opens(project, administrator, trainer, retrain):
     add_gold(project, 150)
     run = retrain()
-    for kind, row in (("projects/project", project), ("learning/retraining", run), ("learning/version", run.version)):
+    for kind, row in (
+        ("projects/project", project),
+        ("learning/retraining", run),
+        ("suggestions/version", run.version),
+    ):
         assert "default-v1" in administrator.get(f"/admin/{kind}/").text
         assert "default-v1" in administrator.get(f"/admin/{kind}/{row.pk}/change/").text
 

@@ -1,7 +1,7 @@
 import pytest
 
-from annotate.jobs.running import work
-from annotate.learning.doubts import disagreements
+from annotate.jobs.runs import work
+from annotate.learning.audit import disagreements
 from ists.links import Link
 from ists.suggestions import SuggestedLink
 from tests.annotate.learning.stand_in import MISTYPED, RIGHT, WORSE, add_gold

@@ -3,8 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from annotate.learning.gate import Verdict, decide
-from annotate.learning.scoring import beats_chance, compare
+from annotate.learning.gate import decide
+from annotate.learning.scores import beats_chance, compare
+from annotate.suggestions.verdict import Verdict
 from ists.links import Link
 from ists.metric import evaluate
 from ists.pairs import Pair

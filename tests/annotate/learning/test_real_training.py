@@ -1,8 +1,8 @@
 """The loop with a real network."""
 
-from annotate.exchange.importing import import_files
-from annotate.learning.live import live_model
+from annotate.exchange.imports import import_files
 from annotate.learning.versions import add_model
+from annotate.suggestions.live import live_model
 from tests.annotate.learning.small_model import easy_gold, scrambled, train_beginner, written
 
 

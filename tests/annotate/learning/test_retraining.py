@@ -5,14 +5,14 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from aligner.errors import ModelError, PairTooLong
+from annotate.jobs.jobs import cancel
 from annotate.jobs.models import Job
 from annotate.jobs.pulse import recover
-from annotate.jobs.running import run_now, work
-from annotate.jobs.services import cancel
-from annotate.learning import archives
-from annotate.learning.live import live_model
-from annotate.learning.triggers import request_retraining
+from annotate.jobs.runs import run_now, work
+from annotate.learning.runs import request_retraining
 from annotate.learning.versions import add_model
+from annotate.suggestions import archives
+from annotate.suggestions.live import live_model
 from annotate.suggestions.models import newest_suggestion
 from tests.annotate.learning.stand_in import RIGHT, WORSE, add_gold, write_model
 from tests.annotate.team import add_pairs, configure

@@ -1,9 +1,9 @@
-from annotate.jobs.running import work
+from annotate.jobs.runs import work
 from annotate.learning.audit import request_audit
 from annotate.projects.models import Pair
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
 from annotate.review.models import Gold
-from annotate.review.oversight import fix_text, set_excluded
+from annotate.review.pairs import fix_text, set_excluded
 from tests.annotate.learning.stand_in import MISTYPED, RIGHT, WORSE, add_gold
 from tests.annotate.team import CHUNKS, add_pairs
 

@@ -1,7 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotate.learning.split import fingerprint, place
+from annotate.learning.split import place
+from annotate.projects.duplicates import fingerprint
 
 
 def keys(start, stop):

@@ -5,12 +5,12 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from aligner.errors import ModelError
-from annotate.jobs.running import work
+from annotate.jobs.runs import work
 from annotate.learning.models import Retraining
+from annotate.learning.runs import count_gold, request_retraining
 from annotate.learning.tasks import retrain_on_schedule
-from annotate.learning.triggers import count_gold, request_retraining
 from annotate.projects.models import Project
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
 from tests.annotate.learning.stand_in import WORSE, add_gold
 
 

@@ -8,11 +8,11 @@ import pytest
 
 from aligner.catalog import model_folder
 from aligner.errors import ModelError
-from annotate.jobs.running import work
-from annotate.learning.archives import fetch
-from annotate.learning.live import live_model
+from annotate.jobs.runs import work
 from annotate.learning.versions import add_model
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
+from annotate.suggestions.archives import fetch
+from annotate.suggestions.live import live_model
 from annotate.suggestions.models import newest_suggestion
 from tests.annotate.learning.stand_in import WORSE, add_gold, write_model
 from tests.annotate.team import add_pairs, configure

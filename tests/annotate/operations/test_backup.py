@@ -12,10 +12,10 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from annotate.graph.services import current_store
+from annotate.graph.store import current_store
 from annotate.operations import tables
 from annotate.projects.models import Pair, Project
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
 from benchmarks.seeding import seed_project
 from tests.stack.graph import write_conceptnet
 

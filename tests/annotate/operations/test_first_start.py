@@ -3,7 +3,7 @@ from django.contrib.auth.models import User
 
 from annotate.operations.first_start import set_up
 from annotate.projects.models import Project
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
 
 pytestmark = pytest.mark.django_db
 

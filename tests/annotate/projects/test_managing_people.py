@@ -1,7 +1,7 @@
 from django.test import Client
 
 from annotate.projects.models import Membership
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
 from annotate.review.gold import gold_of
 from tests.annotate.team import DOG, Person
 

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from annotate.projects.models import Pair
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
 from tests.annotate.team import DOG, PARK, RUNS, add_pairs, configure
 
 

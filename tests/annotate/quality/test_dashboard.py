@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
 from annotate.review.models import Annotation
 from tests.annotate.team import DOG, PARK, RUNS, Person, add_pairs, configure
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from annotate.jobs.running import work
+from annotate.jobs.runs import work
 from annotate.projects.models import Pair
 from annotate.review.gold import gold_of
-from annotate.suggestions import writing
+from annotate.suggestions import suggestions
 from annotate.suggestions.models import Suggestion
-from annotate.suggestions.services import request_suggestions
+from annotate.suggestions.suggestions import request_suggestions
 from tests.annotate.team import DOG, add_pairs
 
 
@@ -20,7 +20,7 @@ def result_of(person, response):
 
 
 def test_every_pair_gets_one_suggestion_in_batches_and_none_becomes_gold(project, annotator, monkeypatch):
-    monkeypatch.setattr(writing, "BATCH", 2)
+    monkeypatch.setattr(suggestions, "BATCH", 2)
     add_pairs(project, 5, suggested=False)
     request_suggestions(project=project)
     request_suggestions(project=project)

@@ -4,7 +4,7 @@ import { sendWith } from "./commands.js";
 import { drawComments } from "./draw/comments.js";
 import { button, byId, el, fill, plural, when } from "./draw/dom.js";
 import { phrase } from "./draw/inspector.js";
-import { byDoubt, loadAdvice } from "./state/advice.js";
+import { byDoubt, loadAdvice } from "./state/suggestion.js";
 import { differences } from "./state/differences.js";
 import { loadWork } from "./state/work.js";
 import { Failure } from "./sync/api.js";

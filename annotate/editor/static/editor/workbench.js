@@ -5,7 +5,7 @@ import { byId, fill, kbd } from "./draw/dom.js";
 import { drawHelp, drawMenu } from "./draw/help.js";
 import { drawInspector, guidance } from "./draw/inspector.js";
 import { drawMatrix } from "./draw/matrix.js";
-import { act, change, isEdit, parse } from "./state/editing.js";
+import { act, change, isEdit, parse } from "./state/editor.js";
 import { COMMANDS, actionFor, keyName } from "./state/keys.js";
 
 const VIEW = "ligature.view";

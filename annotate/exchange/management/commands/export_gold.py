@@ -3,10 +3,9 @@ from pathlib import Path
 from typing import Any
 
 from annotate.commands import LigatureCommand
-from annotate.exchange.exporting import export_to_folder
-from annotate.exchange.selecting import Selection
-from annotate.projects.services import project_named
-from annotate.quality.filters import STATES, TYPES, read_filters
+from annotate.exchange.exports import Selection, export_to_folder
+from annotate.projects.projects import project_named
+from annotate.review.filters import STATES, TYPES, read_filters
 from ists.writing import Format
 
 

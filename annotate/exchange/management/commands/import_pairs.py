@@ -3,10 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from annotate.commands import LigatureCommand, add_column_options, chosen_columns
-from annotate.exchange.importing import import_spool
-from annotate.exchange.spooling import spooled
+from annotate.exchange.imports import import_spool
+from annotate.exchange.rows import spooled
 from annotate.projects.models import Project
-from annotate.projects.services import create_project
+from annotate.projects.projects import create_project
 from ists.filesets import ACCEPTED
 
 

@@ -2,8 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotate.commands import LigatureCommand
-from annotate.graph.services import graph_for
-from annotate.graph.status import HOW_TO_FILL
+from annotate.graph.store import HOW_TO_FILL, graph_for
 from knowledge.sources import SOURCES
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from annotate.commands import LigatureCommand
 from annotate.learning.versions import add_model
-from annotate.projects.services import project_named
+from annotate.projects.projects import project_named
 
 
 class Command(LigatureCommand):

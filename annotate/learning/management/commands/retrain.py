@@ -12,12 +12,12 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from annotate.commands import LigatureCommand
 from annotate.errors import Conflict
+from annotate.jobs.jobs import cancel
 from annotate.jobs.models import Job, JobState, Worker
 from annotate.jobs.pulse import pulsing, recover
-from annotate.jobs.running import run_now
-from annotate.jobs.services import cancel
-from annotate.learning.triggers import request_retraining, run_under_way
-from annotate.projects.services import project_named
+from annotate.jobs.runs import run_now
+from annotate.learning.runs import request_retraining, run_under_way
+from annotate.projects.projects import project_named
 
 POLL_SECONDS = 0.3
 

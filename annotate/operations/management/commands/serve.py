@@ -4,10 +4,8 @@ from typing import Any
 from django.conf import settings
 
 from annotate.commands import LigatureCommand
-from annotate.operations.first_start import set_up
-from annotate.operations.greeting import greeting
-from annotate.operations.listening import add_address_arguments, address_of, listen
-from annotate.operations.web import WebServer
+from annotate.operations.first_start import greeting, set_up
+from annotate.operations.server import WebServer, add_address_arguments, address_of, listen
 
 
 class Command(LigatureCommand):

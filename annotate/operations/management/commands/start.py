@@ -10,9 +10,8 @@ from django.db import connections
 
 from annotate.commands import LigatureCommand
 from annotate.jobs.models import Queue
-from annotate.operations.first_start import set_up
-from annotate.operations.greeting import greeting
-from annotate.operations.listening import add_address_arguments, address_of, listen
+from annotate.operations.first_start import greeting, set_up
+from annotate.operations.server import add_address_arguments, address_of, listen
 from annotate.operations.supervisor import Supervisor, ligature
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)

@@ -12,7 +12,7 @@ from rich.progress import track
 from aligner.catalog import METHODS, model_folder
 from annotate.commands import LigatureCommand, add_column_options, chosen_columns
 from annotate.errors import Refused
-from annotate.graph.services import graph_for
+from annotate.graph.store import graph_for
 from ists.ids import numbered
 from ists.pairs import Pair
 from ists.reading import read_pairs

@@ -9,7 +9,7 @@ from rich.progress import TaskID
 from aligner.catalog import METHODS, model_folder
 from aligner.options import Progress
 from annotate.commands import LigatureCommand
-from annotate.graph.services import graph_for
+from annotate.graph.store import graph_for
 from ists.reading import read_pairs
 
 

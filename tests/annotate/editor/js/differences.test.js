@@ -10,8 +10,8 @@ import {
   follows,
   openOnes,
   undecided,
-} from "../../../../annotate/editor/static/editor/state/deciding.js";
-import { begin } from "../../../../annotate/editor/static/editor/state/editing.js";
+} from "../../../../annotate/editor/static/editor/state/dispute.js";
+import { begin } from "../../../../annotate/editor/static/editor/state/editor.js";
 import { meaningOf } from "../../../../annotate/editor/static/editor/state/work.js";
 import { anyState, dogs, shown, type } from "./pairs.js";
 

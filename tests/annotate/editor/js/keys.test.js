@@ -3,7 +3,7 @@ import { test } from "node:test";
 
 import fc from "fast-check";
 
-import { begin } from "../../../../annotate/editor/static/editor/state/editing.js";
+import { begin } from "../../../../annotate/editor/static/editor/state/editor.js";
 import { TYPE_KEYS, keyName, keyOfChunk, offers } from "../../../../annotate/editor/static/editor/state/keys.js";
 import { TYPES } from "../../../../annotate/editor/static/editor/state/labels.js";
 import { range } from "../../../../annotate/editor/static/editor/state/work.js";

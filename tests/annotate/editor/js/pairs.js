@@ -2,7 +2,7 @@
 
 import fc from "fast-check";
 
-import { act, begin, isEdit } from "../../../../annotate/editor/static/editor/state/editing.js";
+import { act, begin, isEdit } from "../../../../annotate/editor/static/editor/state/editor.js";
 import { actionFor, keyOfChunk } from "../../../../annotate/editor/static/editor/state/keys.js";
 import { labelOf } from "../../../../annotate/editor/static/editor/state/labels.js";
 import { SIDES, chunksIn, range } from "../../../../annotate/editor/static/editor/state/work.js";

@@ -2,7 +2,7 @@
 
 import fc from "fast-check";
 
-import { decide, disputeOf, undecided } from "../../../../annotate/editor/static/editor/state/deciding.js";
+import { decide, disputeOf, undecided } from "../../../../annotate/editor/static/editor/state/dispute.js";
 import { anyState, dogs } from "./pairs.js";
 
 const adjudicated = fc.tuple(anyState, anyState, fc.infiniteStream(fc.nat(1))).map(([one, other, sides]) => {

@@ -1,6 +1,6 @@
 // The two sentences, with their links in a band between them where there is no text to cover.
 
-import { isDoubtful } from "../state/advice.js";
+import { isDoubtful } from "../state/suggestion.js";
 import { labelOf } from "../state/labels.js";
 import { SIDES, chunksIn, chunksOf, countChunks, isAligned, wordsOf } from "../state/work.js";
 import { drawChunk, isEditable } from "./chunks.js";

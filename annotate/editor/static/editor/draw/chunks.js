@@ -3,7 +3,7 @@
 // A view is the editor's state, or just `{tokens, work}` to show work that cannot be edited. It may have
 // `marked`, the links to point out, `region`, tokens to underline, and `open`, differences not yet decided.
 
-import { currentChunk } from "../state/editing.js";
+import { currentChunk } from "../state/editor.js";
 import { chunkForKey, keyOfChunk } from "../state/keys.js";
 import { labelOf } from "../state/labels.js";
 import { ENDS, isAligned, linksOn, overlap, sameChunk, tokensIn, wordsOf } from "../state/work.js";

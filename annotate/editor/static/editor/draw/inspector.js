@@ -1,6 +1,6 @@
 // The panel for the focused link: its label, the runners-up, and what supports it.
 
-import { confidenceIn, evidenceFor, isDoubtful } from "../state/advice.js";
+import { confidenceIn, evidenceFor, isDoubtful } from "../state/suggestion.js";
 import { COMMANDS, TYPE_KEYS, offers } from "../state/keys.js";
 import { MODIFIERS, TYPES, allows, labelOf } from "../state/labels.js";
 import { isAligned, wordsOf } from "../state/work.js";

@@ -1,7 +1,7 @@
 // Which action a key stands for.
 
-import { runnersUp, scoreFor } from "./advice.js";
-import { currentChunk } from "./editing.js";
+import { runnersUp, scoreFor } from "./suggestion.js";
+import { currentChunk } from "./editor.js";
 import { STARTS, countChunks, tokensIn } from "./work.js";
 
 // Each sentence has a row of the keyboard, and a long one goes on from the far end of the other's row.

@@ -1,0 +1,33 @@
+"""API tokens, and the secrets of tokens and links. Only digests are stored, so a copied database admits no one."""
+
+import hashlib
+import secrets
+
+from django.contrib.auth.models import User
+from rest_framework import authentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from annotate.accounts.models import Token
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def issue_token(*, user: User, name: str) -> tuple[Token, str]:
+    """The token and its secret, which cannot be shown again."""
+    secret = new_secret()
+    return Token.objects.create(user=user, name=name, digest=digest(secret)), secret
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, Token]:
+        try:
+            token = Token.objects.select_related("user").get(digest=digest(key), user__is_active=True)
+        except Token.DoesNotExist:
+            raise AuthenticationFailed("This token is unknown or has been revoked.") from None
+        return token.user, token

@@ -1,0 +1,104 @@
+// What adjudicators and managers see of a pair: its standing, each person's work, and the differences to decide.
+
+import { follows, isOpen, openOnes } from "../state/dispute.js";
+import { CHOICE_KEYS } from "../state/keys.js";
+import { loadWork } from "../state/work.js";
+import { drawComments } from "./comments.js";
+import { differenceTable, linksInWords } from "./comparison.js";
+import { button, el, kbd, notice, plural } from "./dom.js";
+
+const badge = (text, tone = text.toLowerCase()) => el("span", { class: ["badge", tone] }, text);
+const capital = (word) => word[0].toUpperCase() + word.slice(1);
+const pairLink = (id, text) => el("a", { href: `/pairs/${id}/` }, text);
+
+export const isWithdrawn = ({ state }) => state === "excluded" || state === "replaced";
+
+export function drawStanding({ state, gold, blind }) {
+  const origins = {
+    sole: "one annotation",
+    agreed: "all agreed",
+    imported: "imported",
+    adjudicated: `by ${gold?.adjudicator}`,
+  };
+  return [badge(state === "gold" ? `Gold: ${origins[gold.origin]}` : capital(state), state), blind && badge("Blind")];
+}
+
+export function pairNotices({ state, replaces, replaced_by: successor, metadata }) {
+  const details = Object.entries(metadata).map(
+    ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
+  return [
+    state === "excluded" && notice("warning", "This pair is excluded: it is not served, exported or trained on."),
+    state === "open" &&
+      notice(
+        "",
+        "This pair is still being annotated. Saving gold closes it, and work that comes later is kept as extra.",
+      ),
+    successor &&
+      notice(
+        "warning",
+        "This text has been corrected since. The work here is history.",
+        pairLink(successor, "Open the current pair"),
+      ),
+    replaces && notice("", "This pair’s text was corrected.", pairLink(replaces, "See the old text and its work")),
+    details.length > 0 && el("p", { class: "muted small plain-text" }, details.join(" · ")),
+  ];
+}
+
+function personVersion(annotation, inspection, manages) {
+  const { id, user, kind, status, flagged, assisted, seconds, work, comments } = annotation;
+  const returnable = manages && kind === "planned" && status === "submitted" && !isWithdrawn(inspection);
+  const heading = el(
+    "div",
+    { class: "row tools" },
+    el("h2", {}, user),
+    status !== "submitted" && badge(capital(status)),
+    kind === "extra" && badge("Extra"),
+    flagged && badge("Flagged"),
+    el(
+      "span",
+      { class: "muted small grow" },
+      work && `${assisted ? "with" : "without"} a suggestion, ${Math.round(seconds)} s`,
+    ),
+    flagged && button(`unflag ${id}`, { class: "quiet" }, "Clear flag"),
+    button(`comment ${id}`, { class: "quiet" }, "Comment"),
+    returnable && button(`return ${id}`, { class: "quiet" }, "Send back"),
+  );
+  return { heading, work: work && loadWork(work), footer: drawComments(comments) };
+}
+
+export function versionsOf(inspection, manages) {
+  const people = inspection.annotations.map((annotation) => personVersion(annotation, inspection, manages));
+  if (!isWithdrawn(inspection)) return people;
+  const text = {
+    heading: el("h2", {}, inspection.gold ? "Gold" : "The text"),
+    work: loadWork(inspection.gold ?? inspection.blank),
+  };
+  return inspection.gold || !people.some(({ work }) => work) ? [text, ...people] : people;
+}
+
+export function drawDispute({ work, tokens }, dispute, names, current) {
+  const row = (difference, at) => {
+    const side = (links, number) => {
+      const attributes = { class: "side", "aria-pressed": `${follows(work, dispute, at, number)}` };
+      const key = at === current && kbd(CHOICE_KEYS[number]);
+      return el(
+        "td",
+        {},
+        button(`take ${at} ${number}`, attributes, el("span", { class: "grow" }, linksInWords(tokens, links)), key),
+      );
+    };
+    const standing = isOpen(work, dispute, at) ? badge("Open", "warning") : badge("Decided", "done");
+    return el(
+      "tr",
+      { "aria-current": at === current && "true" },
+      el("th", { scope: "row" }, standing),
+      difference.links.map(side),
+    );
+  };
+  const open = openOnes(work, dispute).length;
+  return differenceTable(
+    [`${open} of ${plural(dispute.found.length, "difference")} open`, ...names],
+    dispute.found.map(row),
+  );
+}

@@ -1,0 +1,37 @@
+"""The upload or export that a request names, if its user manages the project."""
+
+from django.http import FileResponse, Http404, HttpRequest
+
+from annotate.api import parameters
+from annotate.exchange.exports import Selection, export_download
+from annotate.exchange.models import Upload
+from annotate.exchange.serializers import ExportSerializer
+from annotate.projects.access import project_for
+from annotate.projects.models import Role
+from annotate.review.access import inspectable_pairs
+from annotate.review.filters import read_filters
+from ists.writing import Format
+
+
+def upload_for(request: HttpRequest, project_id: int, upload_id: int) -> Upload:
+    upload = project_for(request, project_id, Role.MANAGER).uploads.filter(pk=upload_id).first()
+    if upload is None:
+        raise Http404("No such upload. It may have been imported already.")
+    return upload
+
+
+def selection_for(request: HttpRequest, project_id: int) -> tuple[Selection, Format]:
+    project = project_for(request, project_id, Role.MANAGER)
+    options = parameters(ExportSerializer, request.GET)
+    visible, filters = inspectable_pairs(request, project), read_filters(request.GET)
+    selection = Selection(project=project, visible=visible, filters=filters, annotator=options["annotator"])
+    return selection, Format(options["file_format"])
+
+
+def download_response(request: HttpRequest, project_id: int) -> FileResponse:
+    selection, file_format = selection_for(request, project_id)
+    name, content_type, file, summary = export_download(selection=selection, file_format=file_format)
+    headers = {"Pairs-Exported": summary.exported, "Pairs-Left-Out": summary.left_out, "Cache-Control": "no-store"}
+    response = FileResponse(file, as_attachment=True, filename=name, content_type=content_type, headers=headers)
+    response.block_size = 1 << 16
+    return response

@@ -1,0 +1,70 @@
+"""Asking for work to be done, and calling it off."""
+
+import logging
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from annotate.errors import Conflict
+from annotate.jobs.models import Job, JobState, Queue
+from annotate.projects.models import Project
+
+if TYPE_CHECKING:
+    from annotate.jobs.runs import Run
+
+logger = logging.getLogger(__name__)
+
+
+def enqueue(
+    handler: "Callable[[Run], Any]",
+    *,
+    title: str,
+    queue: Queue,
+    project: Project | None = None,
+    user: User | None = None,
+    arguments: dict[str, Any] | None = None,
+    key: str = "",
+    interactive: bool = False,
+) -> Job:
+    """Have a worker call `handler`, a module-level function that is safe to run twice.
+
+    What it returns becomes the job's result. Raises Conflict while a job with the same `key` is unfinished.
+    """
+    try:
+        with transaction.atomic():
+            job = Job.objects.create(
+                handler=f"{handler.__module__}.{handler.__name__}",
+                title=title,
+                queue=queue,
+                project=project,
+                user=user,
+                arguments=arguments or {},
+                key=key,
+                interactive=interactive,
+            )
+    except IntegrityError:
+        raise Conflict(f"“{title}” is already under way.") from None
+    transaction.on_commit(lambda: wake(queue))
+    return job
+
+
+def wake(queue: str) -> None:
+    """Tell a worker to look at `queue`. If the broker is down the job is safe: workers ask again as they pulse."""
+    from kombu.exceptions import OperationalError
+
+    from ligature.celery import app
+
+    try:
+        app.send_task("annotate.jobs.tasks.work", args=[queue], queue=queue)
+    except OperationalError as error:
+        logger.warning("The broker cannot be reached: %s", error)
+
+
+def cancel(*, job: Job) -> None:
+    """A running job stops at its next report of progress."""
+    if not Job.objects.filter(pk=job.pk).unfinished().update(state=JobState.CANCELLED, finished=timezone.now()):
+        raise Conflict(f"“{job}” has already ended.")
+    job.refresh_from_db()

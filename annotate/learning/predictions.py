@@ -1,0 +1,50 @@
+"""A model's opinion of many pairs, inside a job."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from aligner.errors import PairTooLong
+from annotate.jobs.runs import Run
+from ists.pairs import Pair
+from ists.suggestions import SuggestedLink
+from knowledge.graph import Graph
+
+if TYPE_CHECKING:
+    from aligner.base import Aligner
+
+BATCH = 64
+
+
+def predict(
+    run: Run, folder: Path, pairs: Sequence[Pair], graph: Graph, *, stage: str
+) -> Iterator[Sequence[SuggestedLink]]:
+    """Each pair's links. A pair that the model refuses is named in the log, and gets none."""
+    if not pairs:
+        return
+    from aligner.loading import load_aligner  # Brings in torch, which the web process must do without.
+
+    run.update(done=0, total=len(pairs), message=stage)
+    aligner = load_aligner(folder)
+    for start in range(0, len(pairs), BATCH):
+        batch = pairs[start : start + BATCH]
+        links = _links_by_id(run, aligner, batch, graph)
+        run.progress(start + len(batch), len(pairs), stage)
+        yield from (links.get(pair.id, ()) for pair in batch)
+
+
+def _links_by_id(
+    run: Run, aligner: "Aligner", pairs: Sequence[Pair], graph: Graph
+) -> dict[str | None, Sequence[SuggestedLink]]:
+    try:
+        return {pair.id: output.links for pair, output in zip(pairs, aligner.align(pairs, graph), strict=True)}
+    except PairTooLong as error:
+        return _links_by_id(run, aligner, without_refused(run, pairs, error), graph)
+
+
+def without_refused(run: Run, pairs: Sequence[Pair], error: PairTooLong) -> list[Pair]:
+    rest = [pair for pair in pairs if pair.id != error.pair_id]
+    if len(rest) == len(pairs):
+        raise error
+    run.log(f"{error} It is left out.")
+    return rest

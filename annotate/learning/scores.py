@@ -1,0 +1,55 @@
+"""Two models' answers against the same gold: the official figures, and how much of their difference is noise."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.stats import permutation_test
+
+from annotate.suggestions.verdict import Gain, Scores
+from ists.links import Link
+from ists.metric import figures, tally
+from ists.pairs import Pair
+
+RESAMPLES = 2000
+#: Types count as better than chance if fewer than this share of their shuffles do as well.
+CHANCE_LEVEL = 0.01
+
+Answers = Sequence[Sequence[Link]]
+
+
+def compare(gold: Sequence[Pair], candidate: Answers, live: Answers) -> Scores:
+    """A paired bootstrap over pairs: each resample scores both models on the same draw. It is seeded."""
+    new, old = (
+        np.array([tally(pair, links) for pair, links in zip(gold, answers, strict=True)])
+        for answers in (candidate, live)
+    )
+    generator = np.random.default_rng(0)
+    draws = (np.bincount(generator.integers(len(gold), size=len(gold)), minlength=len(gold)) for _ in range(RESAMPLES))
+    gains = np.array([np.subtract(figures([times @ new]), figures([times @ old])) for times in draws])
+    low, high = np.percentile(gains, [2.5, 97.5], axis=0).tolist()
+    after, before = figures(new.tolist()), figures(old.tolist())
+    ali, _, _, type_score = (Gain(a - b, *ends) for a, b, *ends in zip(after, before, low, high, strict=True))
+    return Scores(after, before, ali, type_score, beats_chance(gold, candidate))
+
+
+def beats_chance(gold: Sequence[Pair], answers: Answers) -> bool:
+    """A permutation test of the types of the links that both have. Gold with one type leaves nothing to test."""
+    if len({link.type for pair in gold for link in pair.links or () if link.aligned}) < 2:
+        return True
+    shared = []
+    for pair, links in zip(gold, answers, strict=True):
+        wanted = {link.sides: link.type for link in pair.links or () if link.aligned}
+        shared += [(wanted[link.sides], link.type) for link in links if link.sides in wanted]
+    if len(shared) < 2:
+        return False
+    right, given = np.unique(shared, return_inverse=True)[1].reshape(-1, 2).T
+    test = permutation_test(
+        [given],
+        lambda shuffled, axis: (shuffled == right).sum(axis),
+        permutation_type="pairings",
+        alternative="greater",
+        n_resamples=RESAMPLES,
+        batch=100,
+        rng=0,
+    )
+    return bool(test.pvalue < CHANCE_LEVEL)

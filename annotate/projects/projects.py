@@ -1,0 +1,54 @@
+"""Creating a project, finding it, and counting its pairs."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Count
+
+from annotate.errors import Refused
+from annotate.projects.models import Membership, Project, Role, State
+
+#: What a manager chooses, on the page and through the API.
+SETTINGS = [
+    "name",
+    "aligner",
+    "blind_percent",
+    "overlap_percent",
+    "overlap_people",
+    "queue_order",
+    "lease_minutes",
+    "guidelines",
+]
+
+
+@transaction.atomic
+def create_project(*, manager: User | None = None, **settings: Any) -> Project:
+    project = _checked(Project(**settings))
+    project.save()
+    if manager:
+        Membership.objects.create(project=project, user=manager, role=Role.MANAGER)
+        project.role = Role.MANAGER
+    return project
+
+
+def project_named(name: str) -> Project:
+    try:
+        return Project.objects.get(name=name)
+    except Project.DoesNotExist:
+        known = ", ".join(Project.objects.values_list("name", flat=True)) or "none yet"
+        raise Refused(f"There is no project “{name}”. Projects: {known}.") from None
+
+
+def count_states(project: Project) -> dict[str, int]:
+    counted = dict(project.pairs.values_list("state").annotate(Count("state")))
+    return {state: counted.get(state, 0) for state in State.values if state != State.REPLACED}
+
+
+def _checked(project: Project) -> Project:
+    try:
+        project.full_clean()
+    except ValidationError as error:
+        raise Refused(" ".join(error.messages)) from None
+    return project

@@ -1,0 +1,47 @@
+"""Projects and their people in the API."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from annotate.projects import projects
+from annotate.projects.models import Invitation, Membership, Project
+
+
+class ProjectSerializer(serializers.ModelSerializer[Project]):
+    role = serializers.CharField(read_only=True, help_text="Yours.")
+
+    class Meta:
+        model = Project
+        fields = ["id", *projects.SETTINGS, "size", "role"]
+
+
+class ProjectDetailSerializer(ProjectSerializer):
+    states = serializers.SerializerMethodField(help_text="How many pairs are open, disputed, gold and excluded.")
+
+    class Meta(ProjectSerializer.Meta):
+        fields = [*ProjectSerializer.Meta.fields, "states"]
+
+    def get_states(self, project: Project) -> dict[str, int]:
+        return projects.count_states(project)
+
+
+class MemberSerializer(serializers.ModelSerializer[Membership]):
+    username = serializers.CharField(source="user.username", read_only=True)
+
+    class Meta:
+        model = Membership
+        fields = ["user", "username", "role", "practice_pairs"]
+        read_only_fields = ["user"]
+
+
+class InvitationSerializer(serializers.ModelSerializer[Invitation]):
+    class Meta:
+        model = Invitation
+        fields = ["id", "role", "practice_pairs", "expires"]
+        read_only_fields = ["expires"]
+        extra_kwargs = {"role": {"required": True}}
+
+
+class SecretLinkSerializer(serializers.Serializer[Any]):
+    url = serializers.CharField(help_text="It is shown only once.")

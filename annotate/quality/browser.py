@@ -1,0 +1,54 @@
+"""The pair browser's rows. Everyone's work shows only on the pairs that the user may inspect."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from annotate.projects.models import Pair, Project
+from annotate.review.access import inspectable_pairs
+from annotate.review.annotations import submitted_work
+from annotate.review.filters import WORK_FILTERS, filter_pairs
+
+
+@dataclass(frozen=True)
+class Work:
+    people: list[str]
+    types: list[str]
+    flagged: bool
+
+
+@dataclass(frozen=True)
+class Row:
+    id: int
+    key: str
+    position: int | None
+    text1: str
+    text2: str
+    state: str
+    work: Work | None
+
+
+def matching(request: HttpRequest, project: Project, filters: Mapping[str, Any]) -> QuerySet[Pair, int]:
+    """The ids of the pairs that pass `filters`, in order. Ids alone let the database skip to a late page by index."""
+    pairs = inspectable_pairs(request, project) if WORK_FILTERS & filters.keys() else project.pairs
+    ids = filter_pairs(pairs, **filters).order_by("position").values_list("pk", flat=True)
+    if "q" in filters:
+        len(ids)  # A search reads every sentence. Fetched now, its ids serve both the count and the page.
+    return ids
+
+
+def rows(request: HttpRequest, project: Project, ids: Sequence[int]) -> list[Row]:
+    people = defaultdict(list)
+    submitted = submitted_work().filter(pair__in=ids).order_by("user__username")
+    for pair, username in submitted.values_list("pair", "user__username"):
+        people[pair].append(username)
+    inspectable = inspectable_pairs(request, project).filter(pk__in=ids).values_list("pk", "link_types", "flagged")
+    work = {pair: Work(people[pair], types.split(), flagged) for pair, types, flagged in inspectable}
+    shown = Pair.objects.filter(pk__in=ids).order_by("position")
+    return [
+        Row(**row, work=work.get(row["id"])) for row in shown.values("id", "key", "position", "text1", "text2", "state")
+    ]

@@ -1,0 +1,124 @@
+"""What a person does to their own annotation: save, submit, skip, flag and comment."""
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotate.errors import Conflict, Refused
+from annotate.projects.models import Project
+from annotate.review.agreement import compare
+from annotate.review.models import Annotation, Comment, Kind, Revision, Status
+from annotate.review.queue import new_lease
+from annotate.review.state import current_gold, locked, reopen, settle
+from annotate.review.work import Work, check, count_removed
+from annotate.review.work import origins as origins_of
+from ists.metric import tally
+
+MAX_REVISIONS = 5000
+
+_CHANGING = ("kind", "status", "lease_until", "submitted", "seconds", "tally", "flagged")
+
+
+def save(*, annotation: Annotation, base: int, work: Work, submit: bool, seconds: float = 0) -> Revision:
+    """Append a revision on top of revision number `base`, or raise Conflict if that is not the latest.
+
+    Sending a save again, as a client must when the answer was lost, returns the revision that it made.
+    """
+    pair = annotation.pair
+    check(pair, work)
+    if submit:
+        work = work.completed(pair)
+    with locked(pair):
+        _refresh(annotation)
+        latest = annotation.latest
+        unchanged = latest is not None and Work.of(latest).completed(pair) == work.completed(pair)
+        if latest and unchanged and latest.submitted == submit and latest.number == base + 1:
+            return latest
+        if base != annotation.revision_number:
+            raise Conflict(
+                f"This save builds on revision {base}, but revision {annotation.revision_number} was saved "
+                "elsewhere, perhaps in another tab."
+            )
+        if latest and unchanged and annotation.status == Status.SUBMITTED:
+            return latest  # Looking at finished work again must not undo an adjudication.
+        if base >= MAX_REVISIONS:
+            raise Refused(f"An annotation keeps at most {MAX_REVISIONS} revisions.")
+        return _append(annotation, work, submit, seconds)
+
+
+def _refresh(annotation: Annotation) -> None:
+    latest_id, *values = Annotation.objects.values_list("latest_id", *_CHANGING).get(pk=annotation.pk)
+    for name, value in zip(_CHANGING, values, strict=True):
+        setattr(annotation, name, value)
+    if latest_id != annotation.latest_id:
+        annotation.latest = Revision.objects.get(pk=latest_id)
+
+
+def _append(annotation: Annotation, work: Work, submit: bool, seconds: float) -> Revision:
+    pair = annotation.pair
+    suggested = annotation.suggestion.ists_links() if annotation.suggestion else ()
+    origins = origins_of(work.links, suggested)
+    fields = work.fields()
+    for link, origin in zip(fields["links"], origins, strict=True):
+        link["origin"] = origin
+    revision = Revision.objects.create(
+        annotation=annotation, number=annotation.revision_number + 1, submitted=submit, seconds=seconds, **fields
+    )
+
+    if annotation.kind != Kind.PRACTICE and not annotation.holds_place:
+        annotation.kind = Kind.PLANNED if pair.vacant else Kind.EXTRA
+    if annotation.kind == Kind.PLANNED and annotation.status == Status.SUBMITTED:
+        reopen(pair)
+    annotation.latest = revision
+    annotation.seconds += seconds
+    annotation.status = Status.SUBMITTED if submit else Status.DRAFT
+    if submit:
+        annotation.submitted = annotation.submitted or timezone.now()
+        annotation.accepted, annotation.changed, annotation.added = map(origins.count, ("accepted", "changed", "added"))
+        annotation.removed = count_removed(work.links, suggested)
+        if annotation.kind == Kind.PRACTICE and annotation.tally is None and (gold := current_gold(pair)):
+            annotation.tally = list(tally(gold.applied_to(pair), work.links))
+    leased = annotation.kind == Kind.PLANNED and not annotation.submitted
+    annotation.lease_until = new_lease(annotation.project) if leased else None
+    annotation.save(update_fields=[*_CHANGING, "latest", "accepted", "changed", "added", "removed"])
+
+    settle(pair)
+    if submit and (pair.planned > 1 or annotation.kind == Kind.EXTRA):
+        compare(pair)
+    return revision
+
+
+def skip(*, annotation: Annotation) -> None:
+    """Give the pair up. It goes to someone else, and the queue does not offer it to this person again."""
+    with locked(annotation.pair):
+        _refresh(annotation)
+        if annotation.status == Status.SUBMITTED:
+            raise Conflict("You have submitted this pair, so it cannot be skipped.")
+        annotation.status, annotation.lease_until = Status.SKIPPED, None
+        annotation.save(update_fields=["status", "lease_until"])
+        settle(annotation.pair)
+
+
+def flag(*, annotation: Annotation, flagged: bool) -> None:
+    with locked(annotation.pair):
+        annotation.flagged = flagged
+        annotation.save(update_fields=["flagged"])
+        settle(annotation.pair)
+
+
+def comment(*, annotation: Annotation, author: User, text: str) -> Comment:
+    return Comment.objects.create(annotation=annotation, author=author, text=text)
+
+
+def annotations_by(
+    *, project: Project, user: User, before: int | None = None, differing: bool = False
+) -> QuerySet[Annotation]:
+    mine = project.annotations.filter(user=user).select_related("pair").order_by("-pk")
+    if before is not None:
+        mine = mine.filter(pk__lt=before)
+    return mine.filter(differs_from_gold=True) if differing else mine
+
+
+def submitted_work() -> QuerySet[Annotation]:
+    """Practice is not work."""
+    return Annotation.objects.filter(status=Status.SUBMITTED).exclude(kind=Kind.PRACTICE)

@@ -1,0 +1,105 @@
+"""The filters that the pair browser and export share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import F, Q, QuerySet
+from django.db.models.lookups import IContains
+from django.db.models.sql.compiler import SQLCompiler
+from rest_framework import serializers
+
+from annotate.errors import Refused
+from annotate.projects.models import Pair, State
+from annotate.review.annotations import submitted_work
+from annotate.review.models import SharedLink
+from ists.links import LINK_TYPES, MODIFIERS
+
+
+class Mentions(IContains):
+    """`icontains`, which on SQLite would ignore the case of ASCII letters only."""
+
+    def as_sqlite(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> tuple[str, Any]:
+        if self.rhs.isascii():
+            return self.as_sql(compiler, connection)
+        column, parameters = compiler.compile(self.lhs)
+        return f"{column} GLOB %s", (*parameters, f"*{''.join(map(_either_case, self.rhs))}*")
+
+
+def _either_case(character: str) -> str:
+    cases = {case for case in (character, character.lower(), character.upper()) if len(case) == 1}
+    return f"[{''.join(cases)}]" if len(cases) > 1 or character in "*?[" else character
+
+
+STATES = [state for state in State.values if state != State.REPLACED]
+TYPES = [*LINK_TYPES, "NOALI", *MODIFIERS]
+CONDITIONS = ["blind", "assisted"]
+#: The filters whose result says something of what people did to a pair.
+WORK_FILTERS = frozenset({"person", "type", "flagged", "confusion", "condition"})
+
+
+class FilterSerializer(serializers.Serializer[Any]):
+    """Query parameters. One that is absent or empty lets every pair through."""
+
+    q = serializers.CharField(
+        required=False, allow_blank=True, max_length=200, help_text="Text in either sentence, or a pair's id in files."
+    )
+    state = serializers.ChoiceField(STATES, required=False, allow_blank=True)
+    person = serializers.CharField(
+        required=False, allow_blank=True, max_length=150, help_text="The username of someone who submitted the pair."
+    )
+    type = serializers.ChoiceField(
+        TYPES, required=False, allow_blank=True, help_text="A type in the pair's gold or, before that, submitted work."
+    )
+    flagged = serializers.BooleanField(required=False, allow_null=True)
+    confusion = serializers.RegexField(
+        r"^[A-Z0-9]{3,5}-[A-Z0-9]{3,5}$",
+        required=False,
+        allow_blank=True,
+        help_text="Two types that two people gave to one link, in either order, such as SIMI-REL.",
+        error_messages={"invalid": "Give two types, such as SIMI-REL."},
+    )
+    condition = serializers.ChoiceField(
+        CONDITIONS, required=False, allow_blank=True, help_text="With `confusion`: whether the two saw a suggestion."
+    )
+
+
+def read_filters(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """The filters that are set among `parameters`, as keyword arguments for `filter_pairs`."""
+    serializer = FilterSerializer(data=parameters)
+    if not serializer.is_valid():
+        raise Refused(" ".join(f"Filter “{name}”: {faults[0]}" for name, faults in serializer.errors.items()))
+    return {name: value for name, value in serializer.validated_data.items() if value not in ("", None)}
+
+
+def filter_pairs(
+    pairs: QuerySet[Pair],
+    *,
+    q: str = "",
+    state: str = "",
+    person: str = "",
+    type: str = "",
+    flagged: bool | None = None,
+    confusion: str = "",
+    condition: str = "",
+) -> QuerySet[Pair]:
+    """Those of `pairs` that pass every filter. With any of WORK_FILTERS, give only pairs that the user may inspect."""
+    if state:
+        pairs = pairs.filter(state=state)
+    if flagged is not None:
+        pairs = pairs.filter(flagged=flagged)
+    if type:
+        pairs = pairs.filter(link_types__contains=type)
+    if person:
+        pairs = pairs.filter(pk__in=submitted_work().filter(user__username=person).values("pair"))
+    if confusion:
+        one, other = confusion.split("-")
+        # A link's types are stored in order, so two of a kind stand side by side.
+        links = SharedLink.objects.filter(types__contains=one)
+        links = links.filter(types__contains=f"{one} {one}" if other == one else other)
+        if condition:
+            links = links.filter(assisted=condition == "assisted")
+        pairs = pairs.filter(pk__in=links.values("pair")).exclude(state=State.EXCLUDED)
+    if q:
+        pairs = pairs.filter(Q(Mentions(F("text1"), q)) | Q(Mentions(F("text2"), q)) | Q(key=q))
+    return pairs

@@ -1,0 +1,118 @@
+"""Annotations and pairs as the editor receives them. `serializers` describes these shapes."""
+
+from typing import Any
+
+from annotate.projects.models import Alignment, Pair, State
+from annotate.review.gold import version
+from annotate.review.models import Annotation, Comment, Gold, Kind, Revision, Status
+from annotate.review.state import current_gold
+from annotate.suggestions.models import Suggestion, newest_suggestion
+from ists.metric import figures
+
+Json = dict[str, Any]
+
+
+def task(annotation: Annotation) -> Json:
+    """All that its author may know of an annotation."""
+    pair = annotation.pair
+    practice = annotation.kind == Kind.PRACTICE
+    gold = current_gold(pair) if annotation.status == Status.SUBMITTED and pair.state == State.GOLD else None
+    start = annotation.latest or annotation.suggestion
+    return {
+        "id": annotation.pk,
+        "project": annotation.project_id,
+        "kind": annotation.kind,
+        "status": annotation.status,
+        "revision": annotation.revision_number,
+        "flagged": annotation.flagged,
+        "blind": pair.blind and not practice,
+        "pair": _pair(pair),
+        **(_alignment(start) if start else _blank(pair)),
+        "suggestion": suggestion(annotation.suggestion),
+        "gold": gold and {"origin": gold.origin, **_alignment(gold)},
+        "practice": _practice(annotation) if practice else None,
+        "comments": [comment(each) for each in annotation.comments.select_related("author")],
+    }
+
+
+def inspection(pair: Pair) -> Json:
+    """Everyone's work on a pair, for an adjudicator or a manager."""
+    annotations = pair.annotations.exclude(kind=Kind.PRACTICE).select_related("user", "latest").order_by("pk")
+    gold = current_gold(pair)
+    successor = Pair.objects.filter(replaces=pair).values_list("pk", flat=True).first()
+    return {
+        "pair": _pair(pair),
+        "project": pair.project_id,
+        "state": pair.state,
+        "planned": pair.planned,
+        "blind": pair.blind,
+        "metadata": pair.metadata,
+        "replaces": pair.replaces_id,
+        "replaced_by": successor,
+        "version": version(pair),
+        "blank": _blank(pair),
+        "gold": gold and _gold(gold),
+        "annotations": [_work(annotation) for annotation in annotations.prefetch_related("comments__author")],
+    }
+
+
+def suggestion(suggested: Suggestion | None) -> Json | None:
+    return None if suggested is None else {"model": suggested.model, **_alignment(suggested)}
+
+
+def revision(saved: Revision) -> Json:
+    return {"number": saved.number, "submitted": saved.submitted, "created": saved.created, **_alignment(saved)}
+
+
+def comment(written: Comment) -> Json:
+    return {"author": written.author.username, "text": written.text, "created": written.created}
+
+
+def _pair(pair: Pair) -> Json:
+    fields = ("id", "key", "position", "text1", "text2", "tokens1", "tokens2")
+    return {name: getattr(pair, name) for name in fields}
+
+
+def _alignment(alignment: Alignment) -> Json:
+    return {"chunks1": alignment.chunks1, "chunks2": alignment.chunks2, "links": alignment.links}
+
+
+def _blank(pair: Pair) -> Json:
+    """No links, on the best chunks at hand: the file's, the chunker's, gold's, or else one for each token."""
+    chunked = None if pair.chunks1 and pair.chunks2 else newest_suggestion(pair) or current_gold(pair)
+    return {
+        "chunks1": pair.chunks1 or (chunked.chunks1 if chunked else list(range(len(pair.tokens1)))),
+        "chunks2": pair.chunks2 or (chunked.chunks2 if chunked else list(range(len(pair.tokens2)))),
+        "links": [],
+    }
+
+
+def _gold(gold: Gold) -> Json:
+    adjudicator = gold.adjudicator.username if gold.adjudicator else None
+    return {"origin": gold.origin, "adjudicator": adjudicator, **_alignment(gold)}
+
+
+def _work(annotation: Annotation) -> Json:
+    return {
+        "id": annotation.pk,
+        "user": annotation.user.username,
+        "kind": annotation.kind,
+        "status": annotation.status,
+        "flagged": annotation.flagged,
+        "assisted": annotation.suggestion_id is not None,
+        "seconds": annotation.seconds,
+        "work": annotation.latest and _alignment(annotation.latest),
+        "comments": [comment(each) for each in annotation.comments.all()],
+    }
+
+
+def _practice(annotation: Annotation) -> Json:
+    practice = Annotation.objects.filter(project=annotation.project_id, user=annotation.user_id, kind=Kind.PRACTICE)
+    tallies = [tally for tally in practice.values_list("tally", flat=True) if tally]
+    membership = annotation.project.memberships.filter(user=annotation.user_id).first()
+    return {
+        "number": practice.filter(pk__lte=annotation.pk).count(),
+        "of": membership.practice_pairs if membership else 0,
+        "score": figures([annotation.tally]).type_score if annotation.tally else None,
+        "round_score": figures(tallies).type_score if tallies else None,
+    }

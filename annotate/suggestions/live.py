@@ -1,0 +1,73 @@
+"""Which model suggests for a project, and that model with its graph as a worker holds it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from django.db.models import QuerySet
+
+from aligner.catalog import model_folder
+from annotate.graph.store import graph_for
+from annotate.projects.models import Project
+from annotate.suggestions import archives
+from annotate.suggestions.models import Promotion, Version
+from ists.pairs import Pair
+from ists.suggestions import Suggestion
+from knowledge.graph import Graph
+
+if TYPE_CHECKING:
+    from aligner.base import Aligner
+
+
+@dataclass(frozen=True)
+class LiveModel:
+    """One of the project's versions or, without one, the shipped model."""
+
+    method: str
+    version: Version | None = None
+
+    @property
+    def name(self) -> str:
+        return self.version.name if self.version else self.method
+
+    def folder(self) -> Path:
+        return archives.fetch(self.version) if self.version else model_folder(self.method)
+
+    def base(self) -> "LiveModel":
+        """Where retraining starts. It never builds on an earlier run, so gold corrected since leaves no trace."""
+        return LiveModel(self.method, self.version.base) if self.version and not self.version.added else self
+
+
+def live_model(project: Project) -> LiveModel:
+    promotion = standing_promotions(project).select_related("version").first()
+    return LiveModel(project.aligner, promotion.version if promotion else None)
+
+
+def standing_promotions(project: Project) -> QuerySet[Promotion]:
+    """Newest first. Each aligner has its own live version, to which a project returns with that aligner."""
+    return Promotion.objects.filter(version__project=project, version__method=project.aligner, rolled_back=None)
+
+
+@dataclass(frozen=True)
+class LiveAligner:
+    name: str
+    aligner: "Aligner"
+    graph: Graph
+
+    def align(self, pairs: Sequence[Pair]) -> list[Suggestion]:
+        return self.aligner.align(pairs, self.graph)
+
+
+def live_aligner(project: Project) -> LiveAligner:
+    """Asked for before each batch, so that a promotion or a changed graph needs no restart."""
+    model = live_model(project)
+    return LiveAligner(model.name, _load(model.folder()), graph_for(project))
+
+
+@lru_cache(maxsize=2)
+def _load(folder: Path) -> "Aligner":
+    from aligner.loading import load_aligner  # Brings in torch, which the web process must do without.
+
+    return load_aligner(folder)

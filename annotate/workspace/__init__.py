@@ -1,0 +1,1 @@
+"""A project as a whole: the pages and actions that gather several of the other apps."""

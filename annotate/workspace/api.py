@@ -1,0 +1,51 @@
+"""A project's settings and members in the API."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotate.api import validated
+from annotate.projects import people
+from annotate.projects.access import membership_for, project_for
+from annotate.projects.models import Role
+from annotate.projects.serializers import (
+    MemberSerializer,
+    ProjectDetailSerializer,
+    ProjectSerializer,
+)
+from annotate.workspace.projects import change_project, remove_member
+
+
+class Detail(APIView):
+    @extend_schema(responses=ProjectDetailSerializer)
+    def get(self, request: Request, project_id: int) -> Response:
+        """A project's settings and progress."""
+        return Response(ProjectDetailSerializer(project_for(request, project_id)).data)
+
+    @extend_schema(request=ProjectSerializer, responses=ProjectSerializer)
+    def patch(self, request: Request, project_id: int) -> Response:
+        """Change a project's settings."""
+        project = project_for(request, project_id, Role.MANAGER)
+        change_project(project=project, **validated(ProjectSerializer, request, changing=project))
+        return Response(ProjectSerializer(project).data)
+
+
+class Member(APIView):
+    @extend_schema(request=MemberSerializer, responses=MemberSerializer)
+    def patch(self, request: Request, project_id: int, user_id: int) -> Response:
+        """Change someone's role or practice round."""
+        membership = membership_for(request, project_id, user_id)
+        present: dict[str, Any] = {"role": membership.role, "practice_pairs": membership.practice_pairs}
+        people.change_member(
+            membership=membership, **present | validated(MemberSerializer, request, changing=membership)
+        )
+        return Response(MemberSerializer(membership).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, project_id: int, user_id: int) -> Response:
+        """Remove someone. Their work is kept."""
+        remove_member(membership=membership_for(request, project_id, user_id))
+        return Response(status=204)

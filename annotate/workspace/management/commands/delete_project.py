@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotate.commands import LigatureCommand
+from annotate.errors import Refused
+from annotate.projects.projects import project_named
+from annotate.workspace.projects import delete_project
+
+
+class Command(LigatureCommand):
+    help = "Delete a project with its pairs, annotations, gold and model versions."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", metavar="PROJECT")
+        parser.add_argument("--yes", action="store_true", help="go ahead; without it, only say what would be lost")
+
+    def handle(self, *, name: str, yes: bool, **options: Any) -> None:
+        project = project_named(name)
+        contents = f"{project}, with {project.size:,} pairs and {project.annotations.count():,} annotations"
+        if not yes:
+            raise Refused(f"This would delete {contents}, for good. Add --yes to do it.")
+        delete_project(project=project)
+        self.stdout.write(f"Deleted {contents}.")

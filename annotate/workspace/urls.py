@@ -1,0 +1,18 @@
+from django.urls import path
+
+from annotate.workspace import api as routes
+from annotate.workspace import views
+
+_project = "projects/<int:project_id>/"
+_member = _project + "people/<int:user_id>/"
+
+pages = [
+    path(_project, views.overview, name="project"),
+    path(_project + "settings/", views.settings, name="settings"),
+    path(_member, views.change_member, name="change-member"),
+    path(_member + "remove/", views.remove_member, name="remove-member"),
+]
+api = [
+    path(_project, routes.Detail.as_view(), name="project"),
+    path(_member, routes.Member.as_view(), name="member"),
+]

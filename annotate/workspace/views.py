@@ -1,0 +1,62 @@
+"""A project's Overview and Settings pages."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotate.accounts.access import signed_in
+from annotate.errors import Refused
+from annotate.jobs.models import Queue
+from annotate.projects import people
+from annotate.projects.access import membership_for, project_for
+from annotate.projects.forms import MemberForm, SettingsForm
+from annotate.projects.models import Project, Role
+from annotate.projects.projects import count_states
+from annotate.suggestions.suggestions import latest_suggestion_job
+from annotate.workspace import projects
+
+
+def overview(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = project_for(request, project_id)
+    jobs = list(project.jobs.filter(interactive=False)[:4]) if project.viewer_manages else []
+    if (suggesting := latest_suggestion_job(project)) and suggesting not in jobs:
+        jobs.append(suggesting)
+    context = {
+        "project": project,
+        "states": count_states(project),
+        "submitted": project.annotations.filter(user=signed_in(request), status="submitted").count(),
+        "jobs": jobs,
+        "busy": any(job.unfinished for job in jobs),
+        "importing": any(job.unfinished and job.queue == Queue.IMPORTS for job in jobs),
+    }
+    return render(request, "workspace/overview.html", context)
+
+
+def settings(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = project_for(request, project_id, Role.MANAGER)
+    form = SettingsForm(request.POST or None, instance=Project.objects.get(pk=project.pk))
+    if form.is_valid():
+        projects.change_project(project=project, **{name: form.cleaned_data[name] for name in form.changed_data})
+        messages.success(request, "The settings have been saved.")
+        return redirect(project)
+    return render(request, "workspace/settings.html", {"project": project, "form": form})
+
+
+@require_POST
+def change_member(request: HttpRequest, project_id: int, user_id: int) -> HttpResponse:
+    membership = membership_for(request, project_id, user_id)
+    form = MemberForm(request.POST)
+    if not form.is_valid():
+        raise Refused("Choose a role, and 0 to 100 practice pairs.")
+    people.change_member(membership=membership, **form.cleaned_data)
+    messages.success(request, f"{membership.user} has been updated.")
+    return redirect(membership.project) if membership.user == request.user else redirect("people", project_id)
+
+
+@require_POST
+def remove_member(request: HttpRequest, project_id: int, user_id: int) -> HttpResponse:
+    membership = membership_for(request, project_id, user_id)
+    projects.remove_member(membership=membership)
+    messages.success(request, f"{membership.user} has been removed. Their work is kept.")
+    return redirect("projects") if membership.user == request.user else redirect("people", project_id)
