@@ -17,9 +17,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from aligner.catalog import SHIPPED, chunker_folder, model_folder, read_config
 from aligner.device import device
-from aligner.encoder import DEFAULT_ENCODER, Encoder, Pieces
+from aligner.encoder.adapted import DEFAULT_ENCODER, Encoder, Pieces
+from aligner.encoder.hub import Pretrained
 from aligner.folders import load_weights, save_weights, write_config
-from aligner.hub import Pretrained
 from aligner.loop import Schedule, fit
 from aligner.options import Options
 from ists.chunks import Chunks

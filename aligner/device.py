@@ -1,8 +1,13 @@
-"""Where networks run, and in what precision."""
+"""Where networks run, in what precision, and how arrays get there."""
 
+from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
+from torch import Tensor
 
 
 @cache
@@ -21,3 +26,10 @@ def fast_bf16() -> bool:
 def mixed_precision() -> torch.autocast:
     """A context in which matrix products use bfloat16, where that is fast."""
     return torch.autocast(device().type, torch.bfloat16, enabled=fast_bf16())
+
+
+def stack(arrays: Sequence[NDArray[Any]]) -> Tensor:
+    stacked = np.zeros((len(arrays), *np.max([array.shape for array in arrays], axis=0)), dtype=np.float32)
+    for row, array in zip(stacked, arrays, strict=True):
+        row[tuple(map(slice, array.shape))] = array
+    return torch.from_numpy(stacked).to(device())

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from aligner.base import Aligner
 from aligner.catalog import CONFIG, METHODS, chunker_folder, model_folder, read_config
+from aligner.encoder.hub import encoder_folder
 from aligner.errors import ModelError
-from aligner.hub import encoder_folder
 
 
 def load_aligner(name_or_folder: str | Path) -> Aligner:

@@ -1,15 +1,34 @@
-"""Bidirectional normalisation of alignment scores (Maji et al., eq. 8).
+"""The gates of the pointer network, and the bidirectional normalisation of its scores (Maji et al., eq. 3 and 8).
 
 Matrices here are (batch, n + 1, m + 1): the last row and column belong to φ, "no counterpart".
 Masks are (batch, n) and (batch, m), true at real chunks.
 """
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import pad
 
 #: Stands for log 0. It is finite, so that padding gives no NaN in a gradient.
 IMPOSSIBLE = -1e4
+
+
+class Gates(nn.Module):
+    """Compares each chunk's best counterpart with φ."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.slopes = nn.Parameter(torch.ones(2))
+        self.offsets = nn.Parameter(torch.zeros(2))
+
+    def forward(self, theta: Tensor, phi1: Tensor, phi2: Tensor, mask1: Tensor, mask2: Tensor) -> tuple[Tensor, Tensor]:
+        """The logits of g^x (batch, n) and g^y (batch, m).
+
+        `theta` (batch, n, m) scores chunk against chunk (eq. 1); `phi1` (batch, n) and `phi2` (batch, m)
+        score each chunk against φ (eq. 2).
+        """
+        best1 = theta.masked_fill(~mask2[:, None, :], IMPOSSIBLE).amax(dim=2)
+        best2 = theta.masked_fill(~mask1[:, :, None], IMPOSSIBLE).amax(dim=1)
+        return self.slopes[0] * (best1 - phi1) + self.offsets[0], self.slopes[1] * (best2 - phi2) + self.offsets[1]
 
 
 def with_phi(cells: Tensor, unaligned1: Tensor, unaligned2: Tensor) -> Tensor:

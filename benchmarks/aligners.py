@@ -23,7 +23,7 @@ import psutil
 from platformdirs import user_cache_path
 
 from aligner.catalog import METHODS
-from aligner.hub import encoder_folder
+from aligner.encoder.hub import encoder_folder
 from benchmarks.aligners_graph import benchmark_graph
 from benchmarks.quality_data import TEST_SETS, official
 from ists.pairs import Pair

@@ -25,7 +25,7 @@ from aligner.imatch.training import search_grid
 from aligner.lexical import Matrix
 from aligner.options import Options
 from aligner.parsing import parse
-from aligner.pointer.examples import encode
+from aligner.pointer.features import encode
 from aligner.pointer.model import Parts
 from aligner.pointer.network import CONFIGURATIONS
 from aligner.pointer.training import ali

@@ -13,13 +13,12 @@ import torch
 from platformdirs import user_cache_path
 
 from aligner.device import device
-from aligner.hub import Pretrained
+from aligner.encoder.hub import Pretrained
 from aligner.lexical import Matrix
 from aligner.options import Options
-from aligner.pointer.examples import Example, encode
+from aligner.pointer.features import BERT, BertVectors, ChunkVectors, Example, StaticVectors, encode
 from aligner.pointer.network import CONFIGURATIONS, DIMENSIONS, RHOS, Configuration, PointerNetwork
 from aligner.pointer.training import ali, split, teach
-from aligner.pointer.vectors import BERT, BertVectors, ChunkVectors, StaticVectors
 from benchmarks.quality_data import TEST_SETS, official
 from ists.pairs import Pair
 from knowledge.graph import Graph

@@ -15,9 +15,8 @@ from statistics import mean
 import numpy as np
 
 from aligner.default.beliefs import believe
-from aligner.default.decoding import Decoding
+from aligner.default.decoding import Decoding, decoded
 from aligner.default.features import cell_features, without_rules
-from aligner.default.labelling import decoded
 from aligner.default.model import DefaultAligner
 from aligner.loading import load_aligner
 from benchmarks.quality_data import TEST_SETS, graphs, official

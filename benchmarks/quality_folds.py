@@ -15,9 +15,8 @@ import torch
 
 from aligner.calibration import Calibration, Platt
 from aligner.default.beliefs import Beliefs, believe
-from aligner.default.decoding import Decoding, decode
+from aligner.default.decoding import CALIBRATION, Decoding, decode, decoded, label, sides_probability
 from aligner.default.features import cell_features, without_rules
-from aligner.default.labelling import CALIBRATION, decoded, label, sides_probability
 from aligner.default.training import trained
 from aligner.options import Options
 from benchmarks.aligners_graph import benchmark_graph

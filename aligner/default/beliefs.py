@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from aligner.default.batches import batch, example
-from aligner.default.features import swapped_features
-from aligner.default.labels import MIRRORED
+from aligner.default.features import batch, example, swapped_features
 from aligner.default.network import Network
+from aligner.labels import MIRRORED
 from aligner.lexical import Matrix
 from ists.pairs import Pair
 

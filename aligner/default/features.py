@@ -1,11 +1,16 @@
-"""What is known of each cell before the network looks: its spelling, and what the rules find."""
+"""Pairs as the network reads them: word pieces, and each cell's spelling and what the rules find there."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from torch import Tensor
 
 from aligner import lexical
-from aligner.lexical import Matrix
+from aligner.device import stack
+from aligner.encoder.adapted import Encoder, Pieces
+from aligner.lexical import Matrix, membership, normalise
 from aligner.parsing import parse
 from aligner.rules import R1, RULES, Findings, apply_rules
 from ists.pairs import Pair
@@ -17,6 +22,26 @@ _OTHER_SIDE = str.maketrans("12<>", "21><")
 _SWAPPED = [FEATURES.index(name[:-1] + name[-1].translate(_OTHER_SIDE)) for name in FEATURES]
 _SIGNS = np.array([-1 if name == "length_difference" else 1 for name in FEATURES], dtype=np.float32)
 _FROM_GRAPH = np.array([name.startswith(f"{R1.name} ") for name in FEATURES])
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """One order of one pair, with n and m chunks. Words are numbered through both sentences."""
+
+    pieces: Pieces
+    members1: Matrix  # (n, words): 1 at a chunk's words
+    members2: Matrix  # (m, words)
+    spelt_alike: Matrix  # (words, words)
+    features: Matrix  # (n, m, features)
+
+
+class Batch(NamedTuple):
+    """Examples stacked and padded with zeros."""
+
+    members1: Tensor
+    members2: Tensor
+    spelt_alike: Tensor
+    features: Tensor
 
 
 def cell_features(pairs: Sequence[Pair], graph: Graph | None) -> tuple[list[Matrix], list[Findings]]:
@@ -45,3 +70,20 @@ def with_edges_dropped(features: Matrix, generator: np.random.Generator) -> Matr
     kept_share = generator.uniform(-0.7, 1.4)
     dropped = _FROM_GRAPH & (generator.random(features.shape) > kept_share)
     return np.where(dropped, np.float32(0), features)
+
+
+def example(pair: Pair, features: Matrix, encoder: Encoder) -> Example:
+    middle = len(pair.tokens1)
+    forms = [normalise(token) for token in (*pair.tokens1, *pair.tokens2)]
+    numbers = np.array([forms.index(form) for form in forms])
+    alike = numbers[:, None] == numbers[None, :]
+    spans2 = [range(span.start + middle, span.stop + middle) for span in pair.spans2]
+    marks = np.concatenate([alike[:middle, middle:].any(axis=1), alike[middle:, :middle].any(axis=1)]).astype(int)
+    marks[[span.start for span in (*pair.spans1, *spans2)]] += 2
+    marks[middle:] += 4
+    members1, members2 = membership(pair.spans1, len(forms)), membership(spans2, len(forms))
+    return Example(encoder.pieces(pair, marks.tolist()), members1, members2, alike.astype(np.float32), features)
+
+
+def batch(examples: Sequence[Example]) -> Batch:
+    return Batch(*(stack([getattr(example, name) for example in examples]) for name in Batch._fields))

@@ -8,13 +8,12 @@ from typing import Any
 from aligner.base import Aligner
 from aligner.catalog import read_config
 from aligner.default.beliefs import believe
-from aligner.default.decoding import Decoding
+from aligner.default.decoding import CALIBRATION, Decoding, decoded, suggestion
 from aligner.default.features import FEATURES, cell_features
-from aligner.default.labelling import CALIBRATION, decoded, suggestion
 from aligner.default.network import Network, Shape
+from aligner.encoder.hub import Pretrained
 from aligner.errors import ModelError
 from aligner.folders import load_weights, save_weights, write_config
-from aligner.hub import Pretrained
 from ists.pairs import Pair
 from ists.suggestions import Suggestion
 from knowledge.graph import Graph

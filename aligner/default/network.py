@@ -11,13 +11,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, logsigmoid, normalize, pad, unfold
 
-from aligner.default.batches import Batch
-from aligner.default.labels import LABELS, TYPE_OF
+from aligner.default.features import Batch
 from aligner.device import device
-from aligner.encoder import Encoder
-from aligner.gates import Gates
-from aligner.hub import Pretrained
-from aligner.sinkhorn import IMPOSSIBLE, sinkhorn, with_phi
+from aligner.encoder.adapted import Encoder
+from aligner.encoder.hub import Pretrained
+from aligner.labels import LABELS, TYPE_OF
+from aligner.sinkhorn import IMPOSSIBLE, Gates, sinkhorn, with_phi
 from ists.links import LINK_TYPES, MODIFIERS
 
 #: The sharpness of the soft maximum over word similarities.

@@ -1,6 +1,5 @@
 """Train the default network: from scratch, from teachers, or onward from another model."""
 
-import random
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -10,21 +9,17 @@ import torch
 from torch import Tensor
 
 from aligner.catalog import model_folder
-from aligner.default.batches import batch
 from aligner.default.beliefs import Beliefs, averaged, believe, in_both_orders
-from aligner.default.features import FEATURES, cell_features, swapped_features, with_edges_dropped, without_rules
-from aligner.default.lessons import NOTHING, Material, lessons_from
-from aligner.default.loss import loss
+from aligner.default.features import FEATURES, batch, cell_features, swapped_features, with_edges_dropped, without_rules
+from aligner.default.lessons import NOTHING, Material, lessons_from, loss
 from aligner.default.model import load_network, save_network
 from aligner.default.network import Network, Shape
-from aligner.default.recombining import recombined
-from aligner.default.rehearsal import made_up_pairs
-from aligner.encoder import DEFAULT_ENCODER
-from aligner.hub import Pretrained
+from aligner.encoder.adapted import DEFAULT_ENCODER
+from aligner.encoder.hub import Pretrained
 from aligner.lexical import Matrix
 from aligner.loop import Schedule, fit
 from aligner.options import Options, Progress
-from ists.chunks import Chunks
+from aligner.synthetic import made_up_pairs, rechunked, recombined
 from ists.pairs import Pair
 
 
@@ -121,19 +116,6 @@ def teach(
     with torch.no_grad():
         for weight, before in start:
             weight.lerp_(before, recipe.kept)
-
-
-def rechunked(pairs: Sequence[Pair], seed: int) -> list[Pair]:
-    """The pairs with about one boundary in six removed, and a few added. Their links stay as they are."""
-    coin = random.Random(seed)
-
-    def disturbed(chunks: Chunks | None, length: int) -> Chunks:
-        return (0, *(i for i in range(1, length) if coin.random() < (0.85 if i in (chunks or ()) else 0.1)))
-
-    return [
-        replace(p, chunks1=disturbed(p.chunks1, len(p.tokens1)), chunks2=disturbed(p.chunks2, len(p.tokens2)))
-        for p in pairs
-    ]
 
 
 def _teachers(gold: Sequence[Material], asked: Material, options: Options) -> tuple[Network, list[Beliefs]]:

@@ -11,9 +11,9 @@ import numpy as np
 import skops.io
 from sklearn.ensemble import RandomForestClassifier
 
-from aligner.default.labels import LABELS, TYPE_OF
 from aligner.errors import ModelError
 from aligner.imatch.candidates import INPUTS
+from aligner.labels import LABELS, TYPE_OF
 from aligner.lexical import Matrix
 
 #: These three keep the forests to a few megabytes.

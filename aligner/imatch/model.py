@@ -4,22 +4,21 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
 from aligner.base import Aligner
 from aligner.calibration import Calibration, Platt
 from aligner.catalog import CONFIG, read_config
-from aligner.default.labels import CREDIT, LABELS, runners_up
 from aligner.errors import ModelError
 from aligner.folders import load_weights, save_weights, write_config
-from aligner.ilp import tokens_of
-from aligner.imatch.candidates import INPUTS, SUBSET_SIZES, Candidates, find_candidates
-from aligner.imatch.evidence import explain
+from aligner.imatch.candidates import INPUTS, SUBSET_SIZES, find_candidates
+from aligner.imatch.decoding import GRID, Decoded, Found, Weighting, best_label, explain, found, match
 from aligner.imatch.features import Comparison, compare
 from aligner.imatch.forests import Described, Forests
-from aligner.imatch.matching import GRID, Similarity, Weighting, match
+from aligner.imatch.network import Similarity
+from aligner.labels import LABELS, runners_up
 from aligner.lexical import Matrix
 from aligner.parsing import parse
 from ists.links import Link
@@ -32,23 +31,6 @@ _FORESTS, _RETRAINED = "forests.skops", "retrained.skops"
 #: The features that each source gives.
 RESOURCES = {WORDNET: "F2 to F5", PPDB: "F9"}
 UNCALIBRATED = Calibration(Platt(), Platt(), Platt())
-
-
-class Found(NamedTuple):
-    """A decoded link that has no label yet. `similarity` is the raw probability that its sides are right."""
-
-    source: tuple[int, ...]
-    target: tuple[int, ...]
-    similarity: float
-    described: Described
-
-
-class Decoded(NamedTuple):
-    """`nothing_missed` is the raw probability that the chunks left over have no link."""
-
-    comparison: Comparison
-    links: list[Found]
-    nothing_missed: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,15 +142,3 @@ class IMatchAligner(Aligner):
 
 def load(folder: Path) -> IMatchAligner:
     return IMatchAligner(folder)
-
-
-def found(comparison: Comparison, candidates: Candidates, number: int, similarity: float) -> Found:
-    chunks1, chunks2 = candidates.sides(number)
-    source, target = tokens_of(comparison.pair.spans1, chunks1), tokens_of(comparison.pair.spans2, chunks2)
-    described = Described(candidates.inputs[number].copy(), comparison.ngrams(source, target))
-    return Found(source, target, similarity, described)
-
-
-def best_label(probabilities: Matrix) -> int:
-    """The label with the greatest expected Type+Score credit."""
-    return int((probabilities @ CREDIT).argmax())

@@ -3,7 +3,7 @@
 import copy
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +13,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from aligner.calibration import Calibration, Platt
 from aligner.catalog import model_folder, read_config
-from aligner.default.labels import CREDIT, LABELS
 from aligner.ilp import tokens_of
-from aligner.imatch.candidates import Candidates, find_candidates
+from aligner.imatch.candidates import SUBSET_SIZES, Candidates, find_candidates
+from aligner.imatch.decoding import GRID, Weighting, best_label, found, match
 from aligner.imatch.features import Comparison, compare
-from aligner.imatch.forests import Forests
-from aligner.imatch.lessons import Lesson, prepare
-from aligner.imatch.matching import GRID, Similarity, Weighting, match
-from aligner.imatch.model import RESOURCES, Parts, best_label
+from aligner.imatch.forests import Described, Forests
+from aligner.imatch.model import RESOURCES, Parts
+from aligner.imatch.network import Similarity
+from aligner.labels import CREDIT, LABELS, label_of
 from aligner.lexical import Matrix
 from aligner.loop import Schedule, fit
 from aligner.options import Options, Progress
@@ -29,12 +29,39 @@ from ists import metric
 from ists.links import Link, meanings
 from ists.pairs import Pair
 
+_PREPARED_AT_ONCE = 256
+#: A pair keeps about this many of its wrong candidates of several chunks, weighted to stand for them all.
+_WRONG_KEPT = 24
+
 FROM_SCRATCH = Schedule(epochs=16, batch_size=16, rate=4e-3, weight_decay=0.1)
 CONTINUED = Schedule(epochs=8, batch_size=16, rate=1e-3, weight_decay=0.1)
 #: A fifth of the pairs is held out, up to the most. Fewer than the least would say too little, so none are.
 _LEAST_HELD_OUT, _MOST_HELD_OUT = 20, 500
 #: The gain in held-out Ali for which a setting is given up. Less is noise.
 _WORTH_A_CHANGE = 0.002
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """One pair's candidates with whether each is a gold link, and its gold links with their labels."""
+
+    inputs: Matrix
+    is_gold: Matrix
+    weights: Matrix
+    links: list[Described]
+    labels: list[int]
+
+
+def prepare(pairs: Sequence[Pair], options: Options) -> list[tuple[Lesson, Lesson]]:
+    """Each pair as given and with the graph, then swapped and without it, since users' graphs may be empty."""
+    generator = np.random.default_rng(abs(options.seed))
+    lessons: list[tuple[Lesson, Lesson]] = []
+    for start in range(0, len(pairs), _PREPARED_AT_ONCE):
+        parsed = parse(pairs[start : start + _PREPARED_AT_ONCE])
+        views = zip(compare(parsed, options.graph), compare([each.swapped() for each in parsed], None), strict=True)
+        lessons.extend((_lesson(one, generator), _lesson(two, generator)) for one, two in views)
+        options.progress(Progress("Computing features", len(lessons), len(pairs)))
+    return lessons
 
 
 def train(pairs: Sequence[Pair], folder: Path, options: Options) -> None:
@@ -60,11 +87,32 @@ def search_grid(
     for comparison in comparisons:
         pair, candidates = comparison.pair, find_candidates(comparison, max_subset)
         scores = similarity(candidates)
-        for weighting, found in tallies.items():
+        for weighting, counted in tallies.items():
             sides = map(candidates.sides, match(candidates, scores, weighting))
             links = [Link(tokens_of(pair.spans1, one), tokens_of(pair.spans2, two), "EQUI", 5) for one, two in sides]
-            found.append(metric.tally(pair, links))
-    return {weighting: metric.figures(found).ali for weighting, found in tallies.items()}
+            counted.append(metric.tally(pair, links))
+    return {weighting: metric.figures(counted).ali for weighting, counted in tallies.items()}
+
+
+def _lesson(comparison: Comparison, generator: np.random.Generator) -> Lesson:
+    pair = comparison.pair
+    candidates = find_candidates(comparison, max(SUBSET_SIZES))
+    gold = {
+        (_touched(pair.spans1, link.source), _touched(pair.spans2, link.target)): label
+        for link in pair.links or ()
+        if link.aligned and (label := label_of(link)) is not None
+    }
+    labels = {k: gold[sides] for k in range(len(candidates.inputs)) if (sides := candidates.sides(k)) in gold}
+    is_gold = np.isin(np.arange(len(candidates.inputs)), list(labels))
+    spare = ~is_gold & (candidates.column("extra_chunks1") + candidates.column("extra_chunks2") > 0)
+    weights = np.where(spare, max(1, spare.sum() / _WRONG_KEPT), 1).astype(np.float32)
+    kept = generator.random(len(weights)) * weights < 1
+    links = [found(comparison, candidates, number, 1.0).described for number in labels]
+    return Lesson(candidates.inputs[kept], is_gold[kept].astype(np.float32), weights[kept], links, [*labels.values()])
+
+
+def _touched(spans: Sequence[range], tokens: Sequence[int]) -> tuple[int, ...]:
+    return tuple(chunk for chunk, span in enumerate(spans) if any(token in span for token in tokens))
 
 
 def _taught(views: Sequence[tuple[Lesson, Lesson]], start: Parts | None, options: Options) -> Parts:

@@ -11,11 +11,11 @@ from aligner.calibration import Platt
 from aligner.catalog import model_folder, read_config
 from aligner.default.model import DefaultAligner
 from aligner.device import device
+from aligner.encoder.hub import Pretrained
 from aligner.folders import load_weights, save_weights, write_config
-from aligner.hub import Pretrained
-from aligner.pointer.examples import encode, point
+from aligner.pointer.decoding import point
+from aligner.pointer.features import BERT, BertVectors, ChunkVectors, StaticVectors, encode
 from aligner.pointer.network import Configuration, PointerNetwork
-from aligner.pointer.vectors import BERT, BertVectors, ChunkVectors, StaticVectors
 from ists.pairs import Pair
 from ists.suggestions import Suggestion
 from knowledge.graph import Graph

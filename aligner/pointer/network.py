@@ -8,8 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy, layer_norm
 
-from aligner.gates import Gates
-from aligner.sinkhorn import IMPOSSIBLE, allowed_cells, cross_entropy, sinkhorn, with_phi
+from aligner.sinkhorn import IMPOSSIBLE, Gates, allowed_cells, cross_entropy, sinkhorn, with_phi
 
 #: λ, the strength of the entropy term in eq. 8.
 ENTROPY = 0.6

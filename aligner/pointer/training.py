@@ -10,12 +10,14 @@ import torch
 from torch import Tensor
 
 from aligner.catalog import model_folder
-from aligner.default.batches import gold, stack
+from aligner.cells import gold
+from aligner.device import stack
 from aligner.ilp import Candidate, tokens_of
 from aligner.lexical import Matrix
 from aligner.loop import Schedule, fit
 from aligner.options import Options, Progress
-from aligner.pointer.examples import Example, batch, encode, point
+from aligner.pointer.decoding import point
+from aligner.pointer.features import Example, batch, encode
 from aligner.pointer.model import Parts
 from aligner.pointer.network import CONFIGURATIONS, Configuration, PointerNetwork
 from ists import metric

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from aligner.default.recombining import pair_of
 from aligner.ilp import tokens_of
+from aligner.synthetic import pair_of
 from ists.links import Link
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

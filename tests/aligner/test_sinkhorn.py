@@ -2,8 +2,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aligner.gates import Gates
-from aligner.sinkhorn import cross_entropy, sinkhorn, with_phi
+from aligner.sinkhorn import Gates, cross_entropy, sinkhorn, with_phi
 
 sizes = st.lists(st.tuples(st.integers(1, 7), st.integers(1, 7)), min_size=1, max_size=4)
 

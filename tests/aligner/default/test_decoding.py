@@ -3,11 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aligner.default.batches import gold
+from aligner.cells import gold
 from aligner.default.beliefs import Beliefs
-from aligner.default.decoding import Decoding, decode
-from aligner.default.labelling import label, sides_probability
-from aligner.default.labels import LABELS
+from aligner.default.decoding import Decoding, decode, label, sides_probability
+from aligner.labels import LABELS
 from tests.aligner.examples import GOLD, pair
 
 

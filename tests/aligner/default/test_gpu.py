@@ -9,8 +9,8 @@ from aligner.default.features import FEATURES
 from aligner.default.lessons import NOTHING, Material
 from aligner.default.network import Network, Shape
 from aligner.default.training import Recipe, teach
-from aligner.encoder import DEFAULT_ENCODER
-from aligner.hub import Pretrained
+from aligner.encoder.adapted import DEFAULT_ENCODER
+from aligner.encoder.hub import Pretrained
 from aligner.loop import Schedule
 from aligner.options import Options
 from tests.aligner.examples import GOLD

@@ -10,8 +10,8 @@ from aligner.default.beliefs import believe
 from aligner.default.features import FEATURES, cell_features
 from aligner.default.model import load_network, save_network
 from aligner.default.network import Network, Shape
+from aligner.encoder.hub import Pretrained
 from aligner.errors import ModelError
-from aligner.hub import Pretrained
 from aligner.loading import load_aligner
 from aligner.training import train
 from ists.links import meanings

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from aligner.imatch.candidates import REACH, find_candidates
-from aligner.imatch.evidence import explain
+from aligner.imatch.decoding import explain
 from aligner.imatch.features import COLUMNS, KNOWLEDGE, compare
 from aligner.parsing import parse
 from ists.suggestions import Evidence

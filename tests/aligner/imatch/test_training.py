@@ -4,8 +4,8 @@ from itertools import islice
 import pytest
 
 from aligner.imatch import training
+from aligner.imatch.decoding import GRID
 from aligner.imatch.features import compare
-from aligner.imatch.matching import GRID
 from aligner.imatch.model import UNCALIBRATED, Parts
 from aligner.loading import load_aligner
 from aligner.options import Options

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import torch
 
-from aligner.default.batches import stack
-from aligner.device import device
-from aligner.pointer.examples import Example, batch, point
+from aligner.device import device, stack
+from aligner.pointer.decoding import point
+from aligner.pointer.features import Example, batch
 from aligner.pointer.network import CONFIGURATIONS, PointerNetwork
 from tests.aligner.examples import GOLD
 

@@ -5,7 +5,8 @@ import torch
 
 from aligner.options import Options
 from aligner.pointer import training
-from aligner.pointer.examples import encode, point
+from aligner.pointer.decoding import point
+from aligner.pointer.features import encode
 from aligner.pointer.model import Parts
 from aligner.pointer.network import CONFIGURATIONS
 from benchmarks.sentences import simulated_pairs

@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from aligner.default.recombining import pair_of, recombined
+from aligner.synthetic import made_up_pairs, pair_of, recombined
+from ists.chunks import are_valid
 from ists.pairs import MAX_TOKENS
 from tests.aligner.examples import GOLD
 
@@ -28,3 +31,11 @@ def test_no_sentence_grows_past_the_limit():
     long = pair_of([["dog"]] * MAX_TOKENS, [["a", "big", "dog"]])
     made = recombined([long], 50, 0)
     assert max(len(tokens) for pair in made for tokens in (pair.tokens1, pair.tokens2)) <= MAX_TOKENS
+
+
+@given(st.integers(0, 10_000))
+def test_made_up_pairs_are_well_chunked_varied_and_repeatable(seed):
+    pairs = made_up_pairs(30, seed)
+    assert all(are_valid(p.chunks1, len(p.tokens1)) and are_valid(p.chunks2, len(p.tokens2)) for p in pairs)
+    assert len({pair.tokens1 for pair in pairs}) > 25
+    assert pairs == made_up_pairs(30, seed)

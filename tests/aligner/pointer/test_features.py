@@ -3,11 +3,11 @@ import pytest
 import torch
 from transformers import AutoTokenizer
 
-from aligner.encoder import load_transformer
+from aligner.encoder.adapted import load_transformer
+from aligner.encoder.hub import Pretrained
 from aligner.errors import PairTooLong
-from aligner.hub import Pretrained
 from aligner.parsing import load_spacy
-from aligner.pointer.vectors import BertVectors, StaticVectors
+from aligner.pointer.features import BertVectors, StaticVectors
 from tests.aligner.examples import SMALL_ENCODER, pair
 
 PAIR = pair("Two big zebrafishes | swim", "fish")

@@ -1,41 +1,15 @@
-"""Pairs as the network reads them, and the gold that it learns from. A cell is one chunk against another."""
+"""What gold links say of each cell. A cell is one chunk against another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
-from torch import Tensor
 
-from aligner.default.labels import LABELS, label_of
-from aligner.device import device
-from aligner.encoder import Encoder, Pieces
-from aligner.lexical import Matrix, membership, normalise
+from aligner.labels import LABELS, label_of
+from aligner.lexical import Matrix, membership
 from ists.links import MODIFIERS
 from ists.metric import PUNCTUATION
 from ists.pairs import Pair
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    """One order of one pair, with n and m chunks. Words are numbered through both sentences."""
-
-    pieces: Pieces
-    members1: Matrix  # (n, words): 1 at a chunk's words
-    members2: Matrix  # (m, words)
-    spelt_alike: Matrix  # (words, words)
-    features: Matrix  # (n, m, features)
-
-
-class Batch(NamedTuple):
-    """Examples stacked and padded with zeros."""
-
-    members1: Tensor
-    members2: Tensor
-    spelt_alike: Tensor
-    features: Tensor
 
 
 class Gold(NamedTuple):
@@ -46,30 +20,6 @@ class Gold(NamedTuple):
     full_weight: Matrix  # (n, m): what it would weigh as a link of its own
     labels: Matrix  # (n, m, LABELS)
     modifiers: Matrix  # (n, m, MODIFIERS)
-
-
-def example(pair: Pair, features: Matrix, encoder: Encoder) -> Example:
-    middle = len(pair.tokens1)
-    forms = [normalise(token) for token in (*pair.tokens1, *pair.tokens2)]
-    numbers = np.array([forms.index(form) for form in forms])
-    alike = numbers[:, None] == numbers[None, :]
-    spans2 = [range(span.start + middle, span.stop + middle) for span in pair.spans2]
-    marks = np.concatenate([alike[:middle, middle:].any(axis=1), alike[middle:, :middle].any(axis=1)]).astype(int)
-    marks[[span.start for span in (*pair.spans1, *spans2)]] += 2
-    marks[middle:] += 4
-    members1, members2 = membership(pair.spans1, len(forms)), membership(spans2, len(forms))
-    return Example(encoder.pieces(pair, marks.tolist()), members1, members2, alike.astype(np.float32), features)
-
-
-def batch(examples: Sequence[Example]) -> Batch:
-    return Batch(*(stack([getattr(example, name) for example in examples]) for name in Batch._fields))
-
-
-def stack(arrays: Sequence[NDArray[Any]]) -> Tensor:
-    stacked = np.zeros((len(arrays), *np.max([array.shape for array in arrays], axis=0)), dtype=np.float32)
-    for row, array in zip(stacked, arrays, strict=True):
-        row[tuple(map(slice, array.shape))] = array
-    return torch.from_numpy(stacked).to(device())
 
 
 def sizes(pair: Pair) -> tuple[Matrix, Matrix]:

@@ -1,23 +1,27 @@
-"""Chunk representations, from static vectors or a frozen BERT (Maji et al., section 3.1)."""
+"""Pairs as the pointer network reads them: rules, and static or BERT chunk vectors (Maji et al., section 3.1)."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
 from tokenizers import Encoding, Tokenizer
 
-from aligner.device import device
-from aligner.encoder import load_transformer
+from aligner.device import device, stack
+from aligner.encoder.adapted import load_transformer
+from aligner.encoder.hub import Pretrained
 from aligner.errors import PairTooLong
-from aligner.hub import Pretrained
-from aligner.lexical import Matrix, membership
-from aligner.parsing import load_spacy
+from aligner.lexical import FEATURES, Matrix, chunk_features, membership
+from aligner.parsing import load_spacy, parse
+from aligner.pointer.network import Batch
+from aligner.rules import R2, any_rule, apply_rules
 from ists.pairs import Pair
+from knowledge.graph import Graph
 
 BERT = "google-bert/bert-base-uncased"
 _PIECES_A_PASS = 1024
+_COMMON_CONTENT = FEATURES.index("common_content")
 
 
 class ChunkVectors(Protocol):
@@ -83,6 +87,34 @@ class BertVectors:
                     places = (sentences[tokens].word_to_tokens(word) or (0, 0) for word in range(len(tokens)))
                     words[tokens] = _means([range(*place) for place in places], pieces)
         return words
+
+
+class Example(NamedTuple):
+    """`rules` (n, m) is 1 where R1 or R2 holds, and `without_graph` is what an empty graph would leave of it."""
+
+    pair: Pair
+    x: Matrix
+    y: Matrix
+    rules: Matrix
+    without_graph: Matrix
+
+    def swapped(self) -> "Example":
+        return Example(self.pair.swapped(), self.y, self.x, self.rules.T, self.without_graph.T)
+
+
+def encode(pairs: Sequence[Pair], vectors: ChunkVectors, graph: Graph | None) -> list[Example]:
+    examples = []
+    for pair, (x, y), findings in zip(pairs, vectors(pairs), apply_rules(parse(pairs), graph), strict=True):
+        # For R1, a content word is its own synonym, whether or not the graph says so.
+        without_graph = np.maximum(findings[R2.name].matrix, chunk_features(pair)[:, :, _COMMON_CONTENT] > 0)
+        examples.append(Example(pair, x, y, np.maximum(any_rule(findings), without_graph), without_graph))
+    return examples
+
+
+def batch(examples: Sequence[Example]) -> Batch:
+    _, xs, ys, rules, _ = zip(*examples, strict=True)
+    mask1, mask2 = (stack([np.ones(len(chunks)) for chunks in side]).bool() for side in (xs, ys))
+    return Batch(stack(xs), stack(ys), stack(rules), mask1, mask2)
 
 
 def _means(spans: Sequence[range], vectors: Matrix) -> Matrix:

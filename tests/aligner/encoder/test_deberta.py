@@ -2,7 +2,7 @@ import pytest
 import torch
 from transformers import DebertaV2Config, DebertaV2Model
 
-from aligner import deberta
+from aligner.encoder import deberta
 
 
 @pytest.mark.parametrize("length", [9, 140, 600])

@@ -7,9 +7,9 @@ import pytest
 from aligner.catalog import model_folder
 from aligner.errors import ModelError
 from aligner.imatch.candidates import find_candidates
+from aligner.imatch.decoding import Weighting, match
 from aligner.imatch.features import compare
 from aligner.imatch.forests import Forests
-from aligner.imatch.matching import Weighting, match
 from aligner.loading import load_aligner
 from aligner.parsing import parse
 from tests.aligner.examples import GOLD, pair

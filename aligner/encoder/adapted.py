@@ -16,10 +16,10 @@ from torch import Tensor, nn
 from transformers import AutoModel
 from transformers.utils import logging
 
-from aligner import deberta
 from aligner.device import device, fast_bf16, mixed_precision
+from aligner.encoder import deberta
+from aligner.encoder.hub import Pretrained
 from aligner.errors import PairTooLong
-from aligner.hub import Pretrained
 from ists.pairs import Pair
 
 DEFAULT_ENCODER = "cross-encoder/nli-deberta-v3-base"
