@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aligner.catalog import chunker_folder, read_config
+from aligner.catalog import CHUNKER, part_folder, read_config
 from aligner.errors import ModelError, PairTooLong
 from ists.pairs import MAX_TOKENS, Pair
 from ists.suggestions import Suggestion
@@ -48,7 +48,7 @@ class Aligner(ABC):
     def chunker(self) -> "Chunker":
         from aligner.chunker import Chunker
 
-        return Chunker.load(chunker_folder(self.folder))
+        return Chunker.load(part_folder(self.folder, CHUNKER))
 
 
 def check_lengths(pairs: Sequence[Pair]) -> None:

@@ -11,6 +11,9 @@ SHIPPED = Path(__file__).parent / "weights"
 CONFIG = "config.json"
 #: The layout of model folders that this code reads and writes.
 FORMAT = 1
+#: The models that a model keeps within its folder. Those of these names in `SHIPPED` must never change, since
+#: folders from release 0.1 borrow them.
+PARTS = CHUNKER, LABELLER = "chunker", "labeller"
 
 
 def model_folder(name_or_folder: str | Path) -> Path:
@@ -21,10 +24,9 @@ def model_folder(name_or_folder: str | Path) -> Path:
     return folder
 
 
-def chunker_folder(folder: Path) -> Path:
-    """A model's own chunker. The shipped models share one."""
-    own = folder / "chunker"
-    return own if own.is_dir() else SHIPPED / "chunker"
+def part_folder(folder: Path | None, part: str) -> Path:
+    """A model's own copy of one of `PARTS`, or else the shipped one."""
+    return folder / part if folder is not None and (folder / part).is_dir() else SHIPPED / part
 
 
 def read_config(folder: Path) -> dict[str, Any]:

@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from aligner.catalog import SHIPPED, chunker_folder, model_folder, read_config
+from aligner.catalog import CHUNKER, model_folder, part_folder, read_config
 from aligner.device import device
 from aligner.encoder.adapted import DEFAULT_ENCODER, Encoder, Pieces
 from aligner.encoder.hub import Pretrained
@@ -90,11 +90,11 @@ class Chunker(nn.Module):
 
 def train_chunker(pairs: Sequence[Pair], folder: Path, options: Options) -> None:
     """Train on pairs whose chunks are true. With none, copy the chunker that training started from, or ours."""
-    start = None if options.start_from is None else chunker_folder(model_folder(options.start_from))
+    start = part_folder(options.start_from and model_folder(options.start_from), CHUNKER)
     if not pairs:
-        shutil.copytree(start or SHIPPED / "chunker", folder)
+        shutil.copytree(start, folder)
         return
-    if start is None:
+    if options.start_from is None:
         chunker, schedule = Chunker(Pretrained.named(options.encoder or DEFAULT_ENCODER)), FROM_SCRATCH
     else:
         chunker, schedule = Chunker.load(start, trainable=True), CONTINUED

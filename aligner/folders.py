@@ -2,19 +2,27 @@
 
 import json
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
-from torch import nn
+from torch import Tensor, nn
 
 from aligner.catalog import CONFIG, FORMAT
 from aligner.errors import ModelError
 
 WEIGHTS = "weights.safetensors"
+
+
+class Inputs(NamedTuple):
+    """The names of a layer's inputs when it was saved, and those that this version of Ligature gives it."""
+
+    layer: str
+    saved: Sequence[str]
+    current: Sequence[str]
 
 
 @contextmanager
@@ -51,13 +59,22 @@ def save_weights(network: nn.Module, folder: Path) -> None:
     (folder / WEIGHTS).write_bytes(save(weights))
 
 
-def load_weights(network: nn.Module, folder: Path) -> None:
-    """Fill every trainable weight of `network` from the folder."""
+def check_known(folder: Path, used: Sequence[str], known: Sequence[str]) -> None:
+    """A model may lack features and rules that were added since, but cannot do without those that it has learnt."""
+    if unknown := [name for name in used if name not in known]:
+        raise ModelError(f"{folder} needs {', '.join(map(repr, unknown))}, which this version of Ligature lacks.")
+
+
+def load_weights(network: nn.Module, folder: Path, inputs: Inputs | None = None) -> None:
+    """Fill every trainable weight of `network` from the folder. A new input weighs nothing until retraining."""
     path = folder / WEIGHTS
     try:
         weights = load_file(path)
     except (OSError, SafetensorError) as error:
         raise ModelError(f"{path} cannot be read: {error}") from error
+    if inputs is not None and (name := f"{inputs.layer}.weight") in weights:
+        check_known(folder, inputs.saved, inputs.current)
+        weights[name] = _rearranged(weights[name], inputs)
     expected = {name: weight.shape for name, weight in _trainable(network).items()}
     if expected != {name: weight.shape for name, weight in weights.items()}:
         raise ModelError(f"{path} does not hold the weights that its {CONFIG} describes.")
@@ -66,3 +83,11 @@ def load_weights(network: nn.Module, folder: Path) -> None:
 
 def _trainable(network: nn.Module) -> dict[str, nn.Parameter]:
     return {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
+
+
+def _rearranged(weight: Tensor, inputs: Inputs) -> Tensor:
+    """A weight that does not fit its saved names comes back empty, and so is refused."""
+    if weight.shape[1:] != (len(inputs.saved),):
+        return weight.new_empty(0)
+    columns = [inputs.saved.index(name) if name in inputs.saved else -1 for name in inputs.current]
+    return nn.functional.pad(weight, (0, 1))[:, columns]

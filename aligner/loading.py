@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from aligner.base import Aligner
-from aligner.catalog import CONFIG, METHODS, chunker_folder, model_folder, read_config
+from aligner.catalog import CHUNKER, CONFIG, METHODS, model_folder, part_folder, read_config
 from aligner.encoder.hub import encoder_folder
 from aligner.errors import ModelError
 
@@ -26,7 +26,7 @@ def fetch_models() -> None:
     from aligner.parsing import ensure_spacy_model
 
     folder = model_folder("default")
-    for part in (folder, chunker_folder(folder)):
+    for part in (folder, part_folder(folder, CHUNKER)):
         encoder = read_config(part)["encoder"]
         encoder_folder(encoder["name"], encoder["revision"])
     ensure_spacy_model()

@@ -1,5 +1,6 @@
 """From gold pairs to a complete model folder."""
 
+import shutil
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from importlib import import_module
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from aligner.base import check_lengths
-from aligner.catalog import METHODS, model_folder, read_config
+from aligner.catalog import CHUNKER, LABELLER, METHODS, model_folder, part_folder, read_config
 from aligner.chunker import train_chunker
 from aligner.errors import ModelError
 from aligner.folders import new_folder
@@ -37,7 +38,7 @@ def train(
     trained_on: Mapping[str, Any] | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> None:
-    """Write a model and its chunker to `folder`, which appears only once it is complete.
+    """Write a model, with all the models that it depends on, to `folder`, which appears only once it is complete.
 
     `start_from` continues from another model of the same method. `teachers` default models are trained first,
     and the one that is kept learns from them too. An exception from `progress` aborts.
@@ -50,8 +51,10 @@ def train(
     with new_folder(Path(folder)) as draft:
         torch.manual_seed(seed)
         import_module(f"aligner.{method}.training").train([_with_chunks(pair) for pair in pairs], draft, options)
+        if method == "pointer":
+            shutil.copytree(part_folder(start_from and model_folder(start_from), LABELLER), draft / LABELLER)
         torch.manual_seed(seed)
-        train_chunker([pair for pair in pairs if pair.chunked], draft / "chunker", options)
+        train_chunker([pair for pair in pairs if pair.chunked], draft / CHUNKER, options)
 
 
 def _check_request(

@@ -10,10 +10,9 @@ from aligner.catalog import read_config
 from aligner.default.beliefs import believe
 from aligner.default.decoding import CALIBRATION, Decoding, decoded, suggestion
 from aligner.default.features import FEATURES, cell_features
-from aligner.default.network import Network, Shape
+from aligner.default.network import SIMILARITIES, Network, Shape
 from aligner.encoder.hub import Pretrained
-from aligner.errors import ModelError
-from aligner.folders import load_weights, save_weights, write_config
+from aligner.folders import Inputs, load_weights, save_weights, write_config
 from ists.pairs import Pair
 from ists.suggestions import Suggestion
 from knowledge.graph import Graph
@@ -51,10 +50,9 @@ def load(folder: Path) -> DefaultAligner:
 
 def load_network(folder: Path) -> Network:
     config = read_config(folder)
-    if config.get("features") != list(FEATURES):
-        raise ModelError(f"{folder} was trained on other features than this version of Ligature computes. Retrain it.")
-    network = Network(Pretrained(**config["encoder"]), Shape(**config["shape"]))
-    load_weights(network, folder)
+    network = Network(Pretrained(**config["encoder"]), Shape(**{**config["shape"], "features": len(FEATURES)}))
+    inputs = Inputs("pointer.features", (*config["features"], *SIMILARITIES), (*FEATURES, *SIMILARITIES))
+    load_weights(network, folder, inputs)
     return network.eval()
 
 

@@ -19,6 +19,8 @@ from aligner.labels import LABELS, TYPE_OF
 from aligner.sinkhorn import IMPOSSIBLE, Gates, sinkhorn, with_phi
 from ists.links import LINK_TYPES, MODIFIERS
 
+#: What the pointer works out from a cell's vectors, and reads after its features.
+SIMILARITIES = ("cosine", "mean_coverage1", "worst_coverage1", "mean_coverage2", "worst_coverage2")
 #: The sharpness of the soft maximum over word similarities.
 _SHARPNESS = 10.0
 _WINDOW = 5
@@ -90,7 +92,7 @@ class Pointer(nn.Module):
         self.side1, self.side2 = nn.Linear(chunk, cell), nn.Linear(chunk, cell)
         self.both = nn.Linear(2 * chunk, cell)
         self.extra1, self.extra2 = nn.Linear(chunk, cell), nn.Linear(chunk, cell)
-        self.features = nn.Linear(shape.features + 5, cell)
+        self.features = nn.Linear(shape.features + len(SIMILARITIES), cell)
         # A relation that training never meets must weigh nothing when a user's graph has it.
         nn.init.zeros_(self.features.weight)
         self.phi = nn.Parameter(torch.zeros(2, cell))

@@ -12,6 +12,7 @@ import skops.io
 from sklearn.ensemble import RandomForestClassifier
 
 from aligner.errors import ModelError
+from aligner.folders import check_known
 from aligner.imatch.candidates import INPUTS
 from aligner.labels import LABELS, TYPE_OF
 from aligner.lexical import Matrix
@@ -32,10 +33,14 @@ class Described(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Forests:
-    """A forest for each type and each score, or None for one that training never met."""
+    """A forest for each type and each score, or None for one that training never met.
+
+    They read the `inputs` that there were when they were grown, and then the n-grams of `vocabulary`.
+    """
 
     vocabulary: list[str]
     forests: list[RandomForestClassifier | None]
+    inputs: Sequence[str] = INPUTS
 
     @classmethod
     def grown(
@@ -44,7 +49,7 @@ class Forests:
         """`labels` are places in `LABELS`."""
         counts = Counter(ngram for link in links for ngram in sorted(link.ngrams))
         vocabulary = [ngram for ngram, count in counts.most_common(_NGRAMS) if count > 2]
-        table = _table(links, vocabulary)
+        table = _table(links, INPUTS, vocabulary)
         forests: list[RandomForestClassifier | None] = []
         for number, name in enumerate(_CLASSES, 1):
             is_it = [name in LABELS[label] for label in labels]
@@ -58,7 +63,7 @@ class Forests:
     def probabilities(self, links: Sequence[Described]) -> Matrix:
         """(links, LABELS): each type's share of the votes, split among the scores that the type allows."""
         votes = np.full((len(links), len(_CLASSES)), 1e-3, dtype=np.float32)
-        table = _table(links, self.vocabulary)
+        table = _table(links, self.inputs, self.vocabulary)
         for column, forest in zip(votes.T, self.forests, strict=True):
             if forest is not None and links:
                 column += forest.predict_proba(table)[:, -1]
@@ -69,21 +74,23 @@ class Forests:
         return probabilities
 
     def save(self, path: Path) -> None:
-        saved = {"vocabulary": self.vocabulary, "forests": self.forests}
+        saved = {"vocabulary": self.vocabulary, "forests": self.forests, "inputs": list(self.inputs)}
         skops.io.dump(saved, path, compression=zipfile.ZIP_DEFLATED, compresslevel=9)
 
     @classmethod
-    def load(cls, path: Path) -> Self:
+    def load(cls, path: Path, inputs: Sequence[str] = INPUTS) -> Self:
+        """`inputs` are for a file from release 0.1, which does not name its own."""
         try:
-            loaded = cls(**skops.io.load(path, trusted=["sklearn.tree._tree.Tree"]))
+            loaded = cls(**{"inputs": inputs, **skops.io.load(path, trusted=["sklearn.tree._tree.Tree"])})
             loaded._check()
         except Exception as error:  # A damaged file fails in zipfile, json, numpy or skops, each in its own way.
             raise ModelError(f"{path} cannot be read: {error}") from error
+        check_known(path, loaded.inputs, INPUTS)
         return loaded
 
     def _check(self) -> None:
         """scikit-learn follows a tree's indices unchecked, which is why skops does not trust trees by default."""
-        width = len(INPUTS) + len(self.vocabulary)
+        width = len(self.inputs) + len(self.vocabulary)
         for tree in (member.tree_ for forest in self.forests if forest is not None for member in forest.estimators_):
             inner = np.flatnonzero(tree.children_left != -1)
             children, features = np.stack([tree.children_left, tree.children_right])[:, inner], tree.feature[inner]
@@ -92,10 +99,11 @@ class Forests:
                 raise ValueError("a tree points outside itself")
 
 
-def _table(links: Sequence[Described], vocabulary: Sequence[str]) -> Matrix:
-    columns = {ngram: column for column, ngram in enumerate(vocabulary, len(INPUTS))}
-    table = np.zeros((len(links), len(INPUTS) + len(vocabulary)), dtype=np.float32)
+def _table(links: Sequence[Described], inputs: Sequence[str], vocabulary: Sequence[str]) -> Matrix:
+    read = [INPUTS.index(name) for name in inputs]
+    columns = {ngram: column for column, ngram in enumerate(vocabulary, len(read))}
+    table = np.zeros((len(links), len(read) + len(vocabulary)), dtype=np.float32)
     for row, link in zip(table, links, strict=True):
-        row[: len(INPUTS)] = link.inputs
+        row[: len(read)] = link.inputs[read]
         row[[columns[ngram] for ngram in link.ngrams if ngram in columns]] = 1
     return table

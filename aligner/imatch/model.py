@@ -12,7 +12,7 @@ from aligner.base import Aligner
 from aligner.calibration import Calibration, Platt
 from aligner.catalog import CONFIG, read_config
 from aligner.errors import ModelError
-from aligner.folders import load_weights, save_weights, write_config
+from aligner.folders import Inputs, load_weights, save_weights, write_config
 from aligner.imatch.candidates import INPUTS, SUBSET_SIZES, find_candidates
 from aligner.imatch.decoding import GRID, Decoded, Found, Weighting, best_label, explain, found, match
 from aligner.imatch.features import Comparison, compare
@@ -102,17 +102,15 @@ class Parts:
     @classmethod
     def load(cls, folder: Path) -> Self:
         config = read_config(folder)
-        if config.get("inputs") != list(INPUTS):
-            raise ModelError(f"{folder} was trained on other features than this version of Ligature has. Retrain it.")
         if config["max_subset"] not in SUBSET_SIZES:
             raise ModelError(f"max_subset in {folder / CONFIG} is {config['max_subset']!r}. It must be 1, 2 or 3.")
         similarity = Similarity().eval()
-        load_weights(similarity, folder)
+        load_weights(similarity, folder, Inputs("layers.0", config["inputs"], INPUTS))
         share = config["retrained_share"]
         return cls(
             similarity,
-            Forests.load(folder / _FORESTS),
-            None if share is None else Forests.load(folder / _RETRAINED),
+            Forests.load(folder / _FORESTS, config["inputs"]),
+            None if share is None else Forests.load(folder / _RETRAINED, config["inputs"]),
             0.5 if share is None else share,
             Weighting(**config["weighting"]),
             Calibration(**{name: Platt(*line) for name, line in config["calibration"].items()}),

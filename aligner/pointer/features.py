@@ -15,10 +15,12 @@ from aligner.errors import PairTooLong
 from aligner.lexical import FEATURES, Matrix, chunk_features, membership
 from aligner.parsing import load_spacy, parse
 from aligner.pointer.network import Batch
-from aligner.rules import R2, any_rule, apply_rules
+from aligner.rules import R1, R2, any_rule, apply_rules
 from ists.pairs import Pair
 from knowledge.graph import Graph
 
+#: The network was trained to weigh these, so a rule that is added elsewhere does not enter it.
+PAPER_RULES = (R1, R2)
 BERT = "google-bert/bert-base-uncased"
 _PIECES_A_PASS = 1024
 _COMMON_CONTENT = FEATURES.index("common_content")
@@ -104,7 +106,9 @@ class Example(NamedTuple):
 
 def encode(pairs: Sequence[Pair], vectors: ChunkVectors, graph: Graph | None) -> list[Example]:
     examples = []
-    for pair, (x, y), findings in zip(pairs, vectors(pairs), apply_rules(parse(pairs), graph), strict=True):
+    for pair, (x, y), findings in zip(
+        pairs, vectors(pairs), apply_rules(parse(pairs), graph, PAPER_RULES), strict=True
+    ):
         # For R1, a content word is its own synonym, whether or not the graph says so.
         without_graph = np.maximum(findings[R2.name].matrix, chunk_features(pair)[:, :, _COMMON_CONTENT] > 0)
         examples.append(Example(pair, x, y, np.maximum(any_rule(findings), without_graph), without_graph))

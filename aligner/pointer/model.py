@@ -1,4 +1,4 @@
-"""The pointer aligner's four steps in order, and its model folder. It borrows the default model's labeller."""
+"""The pointer aligner's four steps in order, and its model folder. A default model in it gives the labels."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from aligner.base import Aligner
 from aligner.calibration import Platt
-from aligner.catalog import model_folder, read_config
+from aligner.catalog import LABELLER, part_folder, read_config
 from aligner.default.model import DefaultAligner
 from aligner.device import device
 from aligner.encoder.hub import Pretrained
@@ -64,7 +64,7 @@ class PointerAligner(Aligner):
 
     @cached_property
     def labeller(self) -> DefaultAligner:
-        return DefaultAligner(model_folder("default"))
+        return DefaultAligner(part_folder(self.folder, LABELLER))
 
     def suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:
         decoded = (point(self.parts.network, example) for example in encode(pairs, self.parts.vectors, graph))

@@ -19,9 +19,9 @@ RULES = (R1, R2)
 Findings = Mapping[str, Finding]
 
 
-def apply_rules(batch: Sequence[ParsedPair], graph: Graph | None, rules: Sequence[Rule] = RULES) -> list[Findings]:
-    """The pairs must have chunks. A store that is down raises `StoreUnavailable`: no rule is ever skipped."""
-    found = {rule.name: rule.antecedent(batch, graph) for rule in rules}
+def apply_rules(batch: Sequence[ParsedPair], graph: Graph | None, rules: Sequence[Rule] = ()) -> list[Findings]:
+    """Apply `rules`, or all, to chunked pairs. A store that is down raises `StoreUnavailable`: no rule is skipped."""
+    found = {rule.name: rule.antecedent(batch, graph) for rule in rules or RULES}
     return [{name: findings[i] for name, findings in found.items()} for i in range(len(batch))]
 
 

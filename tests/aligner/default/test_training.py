@@ -131,7 +131,8 @@ def test_a_bad_request_is_refused_at_once(tmp_path, pairs, arguments, message):
     [
         (lambda config: config["encoder"].update(sha256="0" * 64), "is not the one that this model was trained on"),
         (lambda config: config["shape"].update(looks=1), "does not hold the weights"),
-        (lambda config: config["features"].pop(), "other features"),
+        (lambda config: config["features"].pop(), "does not hold the weights"),
+        (lambda config: config["features"].append("R9 rhyme"), "needs 'R9 rhyme'"),
         (lambda config: config.update(format=99), "does not describe a model"),
         (lambda config: config.update(method="os"), "not one of default"),
         (lambda config: config.pop("shape"), "is damaged"),
