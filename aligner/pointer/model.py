@@ -1,4 +1,4 @@
-"""The pointer aligner's four steps in order, and its model folder. It borrows the default model's labeller."""
+"""The pointer aligner's four steps in order, and its model folder. A default model in it gives the labels."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -8,14 +8,14 @@ from typing import Any, Self
 
 from aligner.base import Aligner
 from aligner.calibration import Platt
-from aligner.catalog import model_folder, read_config
+from aligner.catalog import LABELLER, part_folder, read_config
 from aligner.default.model import DefaultAligner
 from aligner.device import device
+from aligner.encoder.hub import Pretrained
 from aligner.folders import load_weights, save_weights, write_config
-from aligner.hub import Pretrained
-from aligner.pointer.examples import encode, point
+from aligner.pointer.decoding import point
+from aligner.pointer.features import BERT, BertVectors, ChunkVectors, StaticVectors, encode
 from aligner.pointer.network import Configuration, PointerNetwork
-from aligner.pointer.vectors import BERT, BertVectors, ChunkVectors, StaticVectors
 from ists.pairs import Pair
 from ists.suggestions import Suggestion
 from knowledge.graph import Graph
@@ -64,7 +64,7 @@ class PointerAligner(Aligner):
 
     @cached_property
     def labeller(self) -> DefaultAligner:
-        return DefaultAligner(model_folder("default"))
+        return DefaultAligner(part_folder(self.folder, LABELLER))
 
     def suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:
         decoded = (point(self.parts.network, example) for example in encode(pairs, self.parts.vectors, graph))

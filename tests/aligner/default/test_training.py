@@ -10,8 +10,8 @@ from aligner.default.beliefs import believe
 from aligner.default.features import FEATURES, cell_features
 from aligner.default.model import load_network, save_network
 from aligner.default.network import Network, Shape
+from aligner.encoder.hub import Pretrained
 from aligner.errors import ModelError
-from aligner.hub import Pretrained
 from aligner.loading import load_aligner
 from aligner.training import train
 from ists.links import meanings
@@ -131,7 +131,8 @@ def test_a_bad_request_is_refused_at_once(tmp_path, pairs, arguments, message):
     [
         (lambda config: config["encoder"].update(sha256="0" * 64), "is not the one that this model was trained on"),
         (lambda config: config["shape"].update(looks=1), "does not hold the weights"),
-        (lambda config: config["features"].pop(), "other features"),
+        (lambda config: config["features"].pop(), "does not hold the weights"),
+        (lambda config: config["features"].append("R9 rhyme"), "needs 'R9 rhyme'"),
         (lambda config: config.update(format=99), "does not describe a model"),
         (lambda config: config.update(method="os"), "not one of default"),
         (lambda config: config.pop("shape"), "is damaged"),
