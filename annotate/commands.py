@@ -4,25 +4,15 @@ from argparse import ArgumentParser
 from collections.abc import Mapping
 from typing import Any
 
-from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError
 
 from aligner.errors import ModelError
+from annotate.database import prepare_database
 from annotate.errors import Refused
 from ists.columns import Columns, ColumnsNeeded
 from ists.errors import InputError
 from knowledge.store import StoreUnavailable
-
-
-def prepare_database() -> None:
-    """Create or upgrade the database where it needs it."""
-    with FileLock(settings.LIGATURE_HOME / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def add_column_options(parser: ArgumentParser) -> None:

@@ -156,7 +156,7 @@ def _use_new_home(home: Path) -> None:
         os.environ.pop(name, None)
     os.environ.update(LIGATURE_HOME=str(home), DJANGO_SETTINGS_MODULE="ligature.settings")
     django.setup()
-    from annotate.commands import prepare_database
+    from annotate.database import prepare_database
 
     prepare_database()
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import chain, groupby, islice
+from itertools import groupby, islice
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
@@ -13,16 +13,15 @@ from django.utils import timezone
 
 import ists.pairs
 import ists.suggestions
-from annotate.projects.models import Membership, Pair, Project, Role, State
+from annotate.projects.models import Membership, Pair, Project, Role
 from annotate.projects.projects import create_project
-from annotate.review.agreement import comparisons_of
-from annotate.review.models import Annotation, Comparison, Gold, Origin, Revision, SharedLink, Status
-from annotate.review.state import link_types
-from annotate.review.work import Work, count_removed
-from annotate.review.work import origins as origins_of
+from annotate.review.acceptance import with_origins
+from annotate.review.agreement import compare
+from annotate.review.models import Annotation, Comparison, Condition, Gold, Origin, Revision, SharedLink, Status
+from annotate.review.state import outcome, standing
+from annotate.review.work import Work
 from annotate.suggestions.models import Suggestion
 from benchmarks.sentences import mistaken, simulated_pairs
-from ists.links import Link, meanings
 
 ANNOTATORS = [f"annotator-{number}" for number in range(1, 6)]
 _BATCH = 2000
@@ -45,7 +44,10 @@ def seed_project(
     while batch := list(islice(truths, _BATCH)):
         with transaction.atomic():
             simulation.insert(batch)
-    project.annotations.update(latest=Subquery(Revision.objects.filter(annotation=OuterRef("pk")).values("pk")))
+    only = Subquery(Revision.objects.filter(annotation=OuterRef("pk")).values("pk"))
+    project.annotations.update(latest=only, independent=only)
+    newest = Annotation.objects.filter(pair=OuterRef("pk")).order_by("-latest").values("latest")[:1]
+    project.pairs.filter(golds__origin=Origin.ADJUDICATED).update(reviewed=Subquery(newest))
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")  # Over two weeks, autovacuum would have.
@@ -76,9 +78,10 @@ class _Simulation:
         self._store(Pair, Suggestion, Annotation, Revision, Gold)
         revisions = [row for row in self.rows if isinstance(row, Revision)]
         for revision in revisions:
-            revision.annotation.latest = revision
+            revision.annotation.independent = revision
         for pair, annotations in groupby((revision.annotation for revision in revisions), lambda each: each.pair):
-            self.rows.extend(chain(*comparisons_of(pair, list(annotations))))
+            comparisons, shared = compare(pair, annotations)
+            self.rows += [*(Comparison(**row) for row in comparisons), *(SharedLink(**row) for row in shared)]
         self._store(Comparison, SharedLink)
 
     def _store(self, *models: type[Model]) -> None:
@@ -117,27 +120,24 @@ class _Simulation:
             *(self._submit(pair, user, right, None if pair.blind else suggestion, when) for user in people), strict=True
         )
         works = [Work.of(revision) for revision in revisions]
-        agreed = len({meanings(work.links) for work in works}) == 1
+        agreed = all(map(works[0].agrees_with, works))
         gold = works[0] if agreed else right if self.rng.random() < 0.9 else None
-        pair.state, pair.vacant = State.GOLD if gold else State.DISPUTED, False
-        pair.flagged = any(annotation.flagged for annotation in annotations)
-        pair.link_types = link_types(link for work in ([gold] if gold else works) for link in work.links)
+        vars(pair).update(standing(pair, annotations, gold)._asdict())
         if gold:
             origin = Origin.SOLE if len(works) == 1 else Origin.AGREED if agreed else Origin.ADJUDICATED
             settled = {"origin": origin, "adjudicator": None if agreed else self.adjudicator, "created": when}
-            self.rows.append(Gold(pair=pair, assisted=not pair.blind, **settled, **gold.fields()))
-        for annotation, work in zip(annotations, works, strict=True):
-            annotation.differs_from_gold = gold is not None and meanings(work.links) != meanings(gold.links)
+            self.rows.append(Gold(pair=pair, condition=annotations[0].condition, **settled, **gold.fields()))
+        for annotation in annotations:
+            vars(annotation).update(outcome(annotation, gold))
+            annotation.latest = None  # It is stored first, and its revision after it.
         self.rows += [*annotations, *revisions]
 
     def _submit(
         self, pair: Pair, user: User, right: Work, shown: Suggestion | None, when: datetime
     ) -> tuple[Annotation, Revision]:
         haste = self.annotators.index(user) / len(self.annotators)
-        suggested: Sequence[Link] = shown.ists_links() if shown else ()
         trusting = shown is not None and self.rng.random() < 0.15 + 0.4 * haste
         work = Work.of(shown) if shown and trusting else self._slipped(right, 0.03 if shown else 0.12)
-        origins = origins_of(work.links, suggested)
         annotation = Annotation(
             project=self.project,
             pair=pair,
@@ -147,13 +147,12 @@ class _Simulation:
             flagged=self.rng.random() < 0.005,
             submitted=when,
             seconds=round((18 if shown else 50) * (1.3 - 0.7 * haste) * self.rng.lognormvariate(0, 0.4)),
-            removed=count_removed(work.links, suggested),
-            **{origin: origins.count(origin) for origin in ("accepted", "changed", "added")},
+            condition=Condition.ASSISTED if shown else Condition.BLIND,
         )
-        fields = work.fields()
-        fields["links"] = [link | {"origin": origin} for link, origin in zip(fields["links"], origins, strict=True)]
         saved = {"number": 1, "submitted": True, "seconds": annotation.seconds, "created": when}
-        return annotation, Revision(annotation=annotation, **saved, **fields)
+        revision = Revision(annotation=annotation, **saved, **with_origins(work, shown and Work.of(shown)))
+        annotation.latest = revision
+        return annotation, revision
 
     def _slipped(self, work: Work, rate: float) -> Work:
         return replace(

@@ -7,6 +7,8 @@ from itertools import accumulate
 from ists.chunks import Chunks, spans
 from ists.escape import escape_tokens, unescape, unescape_tokens
 
+#: Ends a line whose chunks were derived from links. The format has no comments, and its readers split at spaces.
+_DERIVED = "\t \t"
 _PARTS = re.compile(r"[\[\]]|[^\s\[\]]+")
 
 
@@ -57,6 +59,11 @@ def format_sentence(tokens: Sequence[str]) -> str:
     return " ".join(escape_tokens(tokens)) + "\n"
 
 
-def format_chunked(tokens: Sequence[str], chunks: Chunks) -> str:
+def format_chunked(tokens: Sequence[str], chunks: Chunks, *, derived: bool = False) -> str:
     words = escape_tokens(tokens)
-    return "".join([f"[ {' '.join(words[span.start : span.stop])} ] " for span in spans(chunks, len(words))]) + "\n"
+    line = "".join([f"[ {' '.join(words[span.start : span.stop])} ] " for span in spans(chunks, len(words))])
+    return f"{line}{_DERIVED if derived else ''}\n"
+
+
+def is_derived(line: str) -> bool:
+    return line.rstrip("\r\n").endswith(_DERIVED)

@@ -7,15 +7,17 @@ from pathlib import Path
 from ists.chunks import Chunks
 from ists.errors import Problems, quoted
 from ists.filesets import SemEvalSet
-from ists.lines import chunks_on, parse_chunked, parse_sentence
+from ists.lines import chunks_on, is_derived, parse_chunked, parse_sentence
 from ists.pairs import Pair
+from ists.records import Record
 from ists.text import read_lines
 from ists.wa import read_wa
 
 
 def read_set(files: SemEvalSet, problems: Problems) -> Iterator[tuple[int, Pair]]:
     """Each pair with its line in the `.wa` file, or else in the others."""
-    blocks = read_wa(files.wa, problems) if files.wa else iter(())
+    marked: set[int] = set()
+    blocks = read_wa(files.wa, problems, derived=marked) if files.wa else iter(())
     paths = (*files.sentences, *files.chunks)
     if not paths:
         yield from blocks
@@ -33,7 +35,10 @@ def read_set(files: SemEvalSet, problems: Problems) -> Iterator[tuple[int, Pair]
         start, given = block or (number, Pair(None, (), ()))
         tokens1, chunks1 = _side(files, 0, given.tokens1, number, lines, problems)
         tokens2, chunks2 = _side(files, 1, given.tokens2, number, lines, problems)
-        yield start, Pair(given.id, tokens1, tokens2, chunks1, chunks2, given.links)
+        if chunks1 and chunks2 and (start in marked or any(map(is_derived, lines[-2:]))):
+            yield start, Record(given.id, tokens1, tokens2, links=given.links, derived_chunks=(chunks1, chunks2))
+        else:
+            yield start, Pair(given.id, tokens1, tokens2, chunks1, chunks2, given.links)
 
 
 def _rows(paths: tuple[Path, ...], problems: Problems) -> Iterator[tuple[int, tuple[str, ...] | None]]:

@@ -16,6 +16,8 @@ from ists.pairs import Pair
 from ists.text import read_lines
 
 HEADER = re.compile(r'sentence id="([^"]*)"')
+#: Marks a pair whose chunk files hold boundaries derived from its links. The task's tools ignore the status.
+_DERIVED = 'status="derived-chunks"'
 _MAIN_TYPES = (*LINK_TYPES, *UNALIGNED_TYPES)
 _SPACES = re.compile(r"[ \t]+")
 
@@ -31,8 +33,13 @@ class _Block:
     unclosed: bool = False
 
 
-def read_wa(path: Path, problems: Problems, *, strict: bool = True) -> Iterator[tuple[int, Pair]]:
-    """Each pair with the line it starts on. Unless `strict`, all that the task's checker accepts is accepted."""
+def read_wa(
+    path: Path, problems: Problems, *, strict: bool = True, derived: set[int] | None = None
+) -> Iterator[tuple[int, Pair]]:
+    """Each pair with the line it starts on. Unless `strict`, all that the task's checker accepts is accepted.
+
+    `derived` collects the lines of the pairs that are marked as having derived chunks.
+    """
     block: _Block | None = None
 
     def finished(block: _Block) -> tuple[int, Pair]:
@@ -61,6 +68,8 @@ def read_wa(path: Path, problems: Problems, *, strict: bool = True) -> Iterator[
                 if block:
                     yield finished(block)
                 block, listing = _Block(number, unescape(header[1])), -1
+                if derived is not None and _DERIVED in line:
+                    derived.add(number)
             elif line[0] != "<":
                 listed += line[0].isdigit()
                 if strict and listing < 0 and block and block.unclosed and line.strip():
@@ -148,14 +157,15 @@ def write_wa(pairs: Iterable[Pair], stream: TextIO) -> None:
         stream.write(format_pair(pair))
 
 
-def format_pair(pair: Pair) -> str:
+def format_pair(pair: Pair, *, derived: bool = False) -> str:
+    status = _DERIVED if derived else 'status=""'
     words1, words2 = escape_tokens(pair.tokens1), escape_tokens(pair.tokens2)
     links = pair.links or with_leftovers(
         (), spans(pair.chunks1 or (0,), len(words1)), spans(pair.chunks2 or (0,), len(words2))
     )
     alignments = "".join([_format_link(link, words1, words2) for link in links])
     return (
-        f'<sentence id="{escape_id(pair.id or "")}" status="">\n// {" ".join(words1)}\n// {" ".join(words2)}\n'
+        f'<sentence id="{escape_id(pair.id or "")}" {status}>\n// {" ".join(words1)}\n// {" ".join(words2)}\n'
         f"<source>\n{_format_tokens(words1)}</source>\n<translation>\n{_format_tokens(words2)}</translation>\n"
         f"<alignment>\n{alignments}</alignment>\n</sentence>\n\n\n"
     )

@@ -43,9 +43,10 @@ def _write_semeval(pairs: Iterable[Pair], paths: list[Path]) -> list[Path]:
         )
         for pair in pairs:
             chunks1, chunks2 = boundaries_of(pair)
-            wa.write(format_pair(pair))
+            derived = not pair.chunked
+            wa.write(format_pair(pair, derived=derived))
             sentences1.write(format_sentence(pair.tokens1))
             sentences2.write(format_sentence(pair.tokens2))
-            chunked1.write(format_chunked(pair.tokens1, chunks1))
-            chunked2.write(format_chunked(pair.tokens2, chunks2))
+            chunked1.write(format_chunked(pair.tokens1, chunks1, derived=derived))
+            chunked2.write(format_chunked(pair.tokens2, chunks2, derived=derived))
     return paths

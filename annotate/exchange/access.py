@@ -2,14 +2,16 @@
 
 from django.http import FileResponse, Http404, HttpRequest
 
+from annotate.accounts.access import signed_in
 from annotate.api import parameters
 from annotate.exchange.exports import Selection, export_download
 from annotate.exchange.models import Upload
 from annotate.exchange.serializers import ExportSerializer
 from annotate.projects.access import project_for
-from annotate.projects.models import Role
+from annotate.projects.models import Pair, Role
 from annotate.review.access import inspectable_pairs
 from annotate.review.filters import read_filters
+from annotate.review.sightings import note_listing
 from ists.writing import Format
 
 
@@ -23,13 +25,18 @@ def upload_for(request: HttpRequest, project_id: int, upload_id: int) -> Upload:
 def selection_for(request: HttpRequest, project_id: int) -> tuple[Selection, Format]:
     project = project_for(request, project_id, Role.MANAGER)
     options = parameters(ExportSerializer, request.GET)
+    file_format = Format(options.pop("file_format"))
     visible, filters = inspectable_pairs(request, project), read_filters(request.GET)
-    selection = Selection(project=project, visible=visible, filters=filters, annotator=options["annotator"])
-    return selection, Format(options["file_format"])
+    selection = Selection(project=project, visible=visible, filters=filters, **options)
+    return selection, file_format
 
 
 def download_response(request: HttpRequest, project_id: int) -> FileResponse:
     selection, file_format = selection_for(request, project_id)
+    user = signed_in(request)
+    if selection.annotator != user.username:
+        shown = selection.annotations() if selection.annotator else selection.gold()
+        note_listing(user=user, pairs=Pair.objects.filter(pk__in=shown.order_by().values("pair")))
     name, content_type, file, summary = export_download(selection=selection, file_format=file_format)
     headers = {"Pairs-Exported": summary.exported, "Pairs-Left-Out": summary.left_out, "Cache-Control": "no-store"}
     response = FileResponse(file, as_attachment=True, filename=name, content_type=content_type, headers=headers)

@@ -19,7 +19,7 @@ from annotate.projects.projects import count_states
 from annotate.review.annotations import submitted_work
 from annotate.review.filters import filter_pairs
 from annotate.review.gold import gold_of
-from annotate.review.models import Annotation, Gold
+from annotate.review.models import Annotation, Gold, Revision
 from ists.records import Record
 from ists.writing import Format, write_files
 
@@ -57,6 +57,8 @@ class Selection:
     visible: QuerySet[Pair]
     filters: Mapping[str, Any] = field(default_factory=dict)
     annotator: str = ""
+    #: With `annotator`: their work as it stood before they saw any feedback, gold or other person's work.
+    independent: bool = False
 
     def gold(self) -> QuerySet[Gold]:
         return gold_of(self.project).filter(pair__in=filter_pairs(self.visible, **self.filters))
@@ -66,7 +68,12 @@ class Selection:
 
     def records(self, *, in_full: bool) -> Iterator[Record]:
         """`in_full` adds what only JSON Lines can hold: the text as typed, metadata and provenance."""
-        return work_records(self.annotations(), in_full) if self.annotator else gold_records(self.gold(), in_full)
+        if not self.annotator:
+            return gold_records(self.gold(), in_full)
+        revisions = Revision.objects.filter(
+            pk__in=self.annotations().values("independent" if self.independent else "latest")
+        )
+        return work_records(revisions.order_by("annotation__pair__position"), in_full)
 
     def summary(self, exported: int | None = None) -> Summary:
         """`exported` is how many pairs were written, if they have been."""
@@ -84,7 +91,8 @@ class Selection:
         user = annotators_of(self.project).filter(username=self.annotator).first()
         if user is None:
             raise Refused(f"No one called “{self.annotator}” has submitted work in {self.project}.")
-        mine = submitted_work().filter(project=self.project, user=user, pair__position__isnull=False)
+        work = Annotation.objects.filter(independent__isnull=False) if self.independent else submitted_work()
+        mine = work.filter(project=self.project, user=user, pair__position__isnull=False)
         return mine.exclude(pair__state=State.EXCLUDED).order_by("pair__position")
 
 
@@ -127,7 +135,9 @@ def export_download(*, selection: Selection, file_format: Format) -> Download:
 def _stem(selection: Selection) -> str:
     """One person's work carries their name, so that it is never taken for gold."""
     person = get_valid_filename(f"by-{selection.annotator}"[:40]) if selection.annotator else ""
-    name = selection.project.name.encode()[:180].decode(errors="ignore")
+    if person and selection.independent:
+        person += ".independent"
+    name = selection.project.name.encode()[:170].decode(errors="ignore")
     return f"{name}.{person}" if person else name
 
 

@@ -6,11 +6,10 @@ from itertools import islice
 from typing import Any
 
 import orjson
-from django.db.models import QuerySet, TextField
+from django.db.models import OuterRef, QuerySet, Subquery, TextField
 from django.db.models.functions import Cast
 
-from annotate.review.annotations import submitted_work
-from annotate.review.models import Annotation, Gold
+from annotate.review.models import Annotation, Condition, Gold, Kind, Revision
 from ists.links import Link
 from ists.records import Record
 
@@ -20,42 +19,55 @@ Row = dict[str, Any]
 
 _PAIR = {"pair": "pair_id", "key": "pair__key"}
 _TOKENS = {"tokens1": "pair__tokens1", "tokens2": "pair__tokens2"}
-_GOLD = {"chunks1": "chunks1", "chunks2": "chunks2", "links": "links"}
-_WORK = {name: f"latest__{name}" for name in _GOLD}
+_ALIGNMENT = {"chunks1": "chunks1", "chunks2": "chunks2", "links": "links"}
 _GOLD_HISTORY = {
     "origin": "origin",
-    "assisted": "assisted",
+    "condition": "condition",
     "adjudicator": "adjudicator__username",
     "settled": "created",
 }
 _WORK_HISTORY = {
-    "annotator": "user__username",
-    "kind": "kind",
-    "suggested_by": "suggestion__model",
-    "submitted": "latest__created",
-    "seconds": "seconds",
+    "annotator": "annotation__user__username",
+    "kind": "annotation__kind",
+    "suggested_by": "annotation__suggestion__model",
+    "condition": "annotation__condition",
+    "submitted": "created",
+    "seconds": "annotation__seconds",
+    "revision": "number",
+    "independent_revision": "annotation__independent__number",
 }
 _METADATA = {"metadata": "pair__metadata"}
 _DETAILS = {"text1": "pair__text1", "text2": "pair__text2", "blind": "pair__blind"}
 
 
 def gold_records(gold: QuerySet[Gold], in_full: bool) -> Iterator[Record]:
+    plain = _PAIR | {"derived": "derived_chunks"}
     if not in_full:
-        yield from (_record(row, None) for row in _rows(gold, _PAIR, _TOKENS | _GOLD))
+        yield from (_record(row, None) for row in _rows(gold, plain, _TOKENS | _ALIGNMENT))
         return
-    plain = _PAIR | _DETAILS | {"derived": "derived_chunks", **_GOLD_HISTORY}
-    rows = _rows(gold, plain, _TOKENS | _METADATA | _GOLD | {"told": "provenance__record"})
-    while batch := list(islice(rows, BATCH)):
+    encoded = _TOKENS | _METADATA | _ALIGNMENT | {"told": "provenance__record"}
+    for batch in _batches(_rows(gold, plain | _DETAILS | _GOLD_HISTORY, encoded)):
         work = _work_on([row["pair"] for row in batch])
         for row in batch:
-            history = {name: row[name] for name in (*_GOLD_HISTORY, "blind")}
-            yield _record(row, row["told"] or {**history, "annotations": work[row["pair"]]})
+            history = {name: row[name] for name in _GOLD_HISTORY}
+            yield _record(row, row["told"] or _provenance(row, history, work[row["pair"]]))
 
 
-def work_records(annotations: QuerySet[Annotation], in_full: bool) -> Iterator[Record]:
-    plain = _PAIR | (_DETAILS | _WORK_HISTORY if in_full else {})
-    for row in _rows(annotations, plain, _TOKENS | _WORK | (_METADATA if in_full else {})):
-        yield _record(row, _work_provenance(row) if in_full else None)
+def work_records(revisions: QuerySet[Revision], in_full: bool) -> Iterator[Record]:
+    plain, encoded = _PAIR | (_DETAILS if in_full else {}), _TOKENS | (_METADATA if in_full else {})
+    plain, encoded = ({name: f"annotation__{path}" for name, path in each.items()} for each in (plain, encoded))
+    rows = _rows(revisions, plain | (_WORK_HISTORY if in_full else {}), encoded | _ALIGNMENT)
+    if not in_full:
+        yield from (_record(row, None) for row in rows)
+        return
+    for batch in _batches(rows):
+        for row, work in zip(batch, _described(batch), strict=True):
+            yield _record(row, _provenance(row, {"origin": "annotation", "condition": row["condition"]}, [work]))
+
+
+def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
+    while batch := list(islice(rows, BATCH)):
+        yield batch
 
 
 def _rows(rows: QuerySet[Any], plain: dict[str, str], encoded: dict[str, str]) -> Iterator[Row]:
@@ -70,16 +82,32 @@ def _rows(rows: QuerySet[Any], plain: dict[str, str], encoded: dict[str, str]) -
 
 
 def _work_on(pair_ids: list[int]) -> dict[int, list[Row]]:
-    work: QuerySet[Annotation] = submitted_work().filter(pair__in=pair_ids).order_by("pk")
+    """Each person's last submission, even if they have reopened their work since."""
+    work = Annotation.objects.filter(pair__in=pair_ids, submitted__isnull=False).exclude(kind=Kind.PRACTICE)
+    submissions = Revision.objects.filter(annotation=OuterRef("pk"), submitted=True).order_by("-number")
+    last = Revision.objects.filter(pk__in=work.values_list(Subquery(submissions.values("pk")[:1])))
+    rows = list(_rows(last.order_by("annotation"), {"pair": "annotation__pair_id", **_WORK_HISTORY}, _ALIGNMENT))
     by_pair = defaultdict(list)
-    for row in _rows(work, {"pair": "pair_id", **_WORK_HISTORY}, _WORK):
-        by_pair[row.pop("pair")].append(row)
+    for row, described in zip(rows, _described(rows), strict=True):
+        by_pair[row["pair"]].append(described)
     return by_pair
 
 
-def _work_provenance(row: Row) -> Row:
-    work = {name: row[name] for name in (*_WORK_HISTORY, *_WORK)}
-    return {"origin": "annotation", "assisted": bool(row["suggested_by"]), "blind": row["blind"], "annotations": [work]}
+def _described(rows: list[Row]) -> list[Row]:
+    """Revisions as provenance lists them. One that is not its author's independent work comes with that work."""
+    swayed = {row["pair"] for row in rows if row["independent_revision"] not in (None, row["revision"])}
+    earlier = Revision.objects.filter(pk__in=Annotation.objects.filter(pair__in=swayed).values("independent"))
+    whose = {"pair": "annotation__pair_id", "annotator": _WORK_HISTORY["annotator"]}
+    independent = {(row.pop("pair"), row.pop("annotator")): row for row in _rows(earlier, whose, _ALIGNMENT)}
+    described = [{name: row[name] for name in (*_WORK_HISTORY, *_ALIGNMENT)} for row in rows]
+    for row, work in zip(rows, described, strict=True):
+        if row["independent_revision"] not in (None, row["revision"]):
+            work["independent"] = independent[row["pair"], row["annotator"]]
+    return described
+
+
+def _provenance(row: Row, history: Row, work: list[Row]) -> Row:
+    return {**history, "assisted": row["condition"] == Condition.ASSISTED, "blind": row["blind"], "annotations": work}
 
 
 def _record(row: Row, provenance: Row | None) -> Record:

@@ -5,7 +5,7 @@ the project, where no one sees them until `Project.size` is raised.
 import hashlib
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,9 +20,10 @@ from annotate.errors import Refused
 from annotate.exchange.models import Provenance
 from annotate.jobs.models import Job, JobState
 from annotate.jobs.runs import Run
-from annotate.projects.models import Pair, Project, State, draw
-from annotate.review.models import Gold, Origin
-from annotate.review.state import link_types
+from annotate.projects.models import Pair, Project, draw
+from annotate.review.models import Condition, Gold, Origin
+from annotate.review.state import Standing, standing
+from annotate.review.work import Work
 from ists.columns import USUAL, Columns
 from ists.ids import Ids, as_number
 from ists.reading import read_pairs
@@ -31,6 +32,8 @@ from ists.records import Record, boundaries_of, texts_of
 MAX_PAIRS = 1_000_000
 BATCH = 500
 _BATCH_BYTES = 2 << 20
+_UNOPENED = Pair(position=1)
+_WAITING = standing(_UNOPENED, (), None)
 
 
 class Row(NamedTuple):
@@ -47,7 +50,7 @@ class Row(NamedTuple):
     #: The columns of its `Gold` row, if it is to have one.
     gold: dict[str, Any] | None
     provenance: str | None
-    link_types: str
+    standing: Sequence[object]
 
 
 @dataclass
@@ -104,7 +107,7 @@ def encoded(value: object) -> str:
 
 
 def _row(pair: ists.pairs.Pair, as_gold: bool) -> Row:
-    gold = provenance = None
+    gold, provenance, derived = None, None, _WAITING
     if as_gold and pair.links is not None:
         provenance = pair.provenance if isinstance(pair, Record) else None
         chunks1, chunks2 = boundaries_of(pair)
@@ -113,8 +116,9 @@ def _row(pair: ists.pairs.Pair, as_gold: bool) -> Row:
             "chunks2": encoded(chunks2),
             "links": encoded([link.to_json() for link in pair.links]),
             "derived_chunks": not pair.chunked,
-            "assisted": bool(provenance and provenance.get("assisted")),
+            "condition": _condition(provenance or {}),
         }
+        derived = standing(_UNOPENED, (), Work(chunks1, chunks2, pair.links))
     return Row(
         pair.id,
         *texts_of(pair),
@@ -125,8 +129,13 @@ def _row(pair: ists.pairs.Pair, as_gold: bool) -> Row:
         encoded(pair.metadata),
         gold,
         encoded(provenance) if provenance else None,
-        link_types(pair.links or ()) if gold else "",
+        tuple(derived),
     )
+
+
+def _condition(provenance: Mapping[str, Any]) -> str:
+    told = provenance.get("condition")
+    return told if told in Condition.values else "assisted" if provenance.get("assisted") else "blind"
 
 
 #: Where a pair whose id was taken keeps it.
@@ -210,9 +219,7 @@ def _pair(project: Project, position: int, row: Row, key: str) -> dict[str, Any]
         "chunks2": row.chunks2,
         "metadata": row.metadata if kept_id else encoded({ORIGINAL_ID: row.id, **orjson.loads(row.metadata)}),
         "draw": draw(),
-        "state": (State.GOLD if row.gold else State.OPEN).value,
-        "vacant": not row.gold,
-        "link_types": row.link_types,
+        **dict(zip(Standing._fields, row.standing, strict=True)),
     }
 
 

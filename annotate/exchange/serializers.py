@@ -86,6 +86,9 @@ class ExportSerializer(s.Serializer[Any]):
     annotator = s.CharField(
         default="", allow_blank=True, max_length=150, help_text="A username: their submitted work, in place of gold."
     )
+    independent = s.BooleanField(
+        default=False, help_text="With `annotator`: their work as it stood before they saw feedback, gold or another's."
+    )
 
 
 class SummarySerializer(s.Serializer[Any]):

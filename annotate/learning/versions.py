@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from aligner.catalog import model_folder
+from aligner.catalog import PARTS, model_folder
 from annotate.errors import Conflict
 from annotate.projects.models import Project
 from annotate.suggestions import archives
@@ -58,7 +58,7 @@ def add_model(*, project: Project, folder: Path) -> Version:
 
 
 def _foreign_files(folder: str, names: list[str]) -> list[str]:
-    return [name for name in names if name != "chunker" and not name.endswith(_MODEL_FILES)]
+    return [name for name in names if name not in PARTS and not name.endswith(_MODEL_FILES)]
 
 
 def locked(project: Project) -> Project:

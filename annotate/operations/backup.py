@@ -3,16 +3,16 @@
 import json
 import os
 import shutil
-import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from annotate.database import copy_sqlite
 from annotate.errors import Refused
 from annotate.graph.store import current_store
 from annotate.operations import tables
@@ -32,7 +32,7 @@ def back_up(*, path: Path) -> None:
         draft.touch(0o600)
         with draft.open("wb") as file:
             with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                _write_database(archive)
+                write_database(archive)
                 # A file is stored before a row names it, so files are listed after the rows are read.
                 _write_files(archive)
                 _write_graph(archive, Path(scratch, GRAPH))
@@ -41,7 +41,7 @@ def back_up(*, path: Path) -> None:
         draft.rename(path)
 
 
-def _write_database(archive: ZipFile) -> None:
+def write_database(archive: ZipFile) -> None:
     described = {}
     with tables.snapshot():
         migrations = tables.migrations()
@@ -77,9 +77,3 @@ def _write_graph(archive: ZipFile, copy: Path) -> None:
     if store.kind == "SQLite" and store.counts():
         copy_sqlite(store.location, copy)
         archive.write(copy, GRAPH)
-
-
-def copy_sqlite(source: str | Path, target: str | Path) -> None:
-    """In one transaction on each side, so that both files may be in use."""
-    with closing(sqlite3.connect(source)) as reader, closing(sqlite3.connect(target)) as writer:
-        reader.backup(writer)

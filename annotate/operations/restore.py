@@ -1,12 +1,12 @@
-"""Filling a new installation from a backup, whichever database either of them uses."""
+"""Filling a new installation from a backup, whichever release made it and whichever database either of them uses."""
 
 import json
 import sqlite3
 import tempfile
 import zlib
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from django.conf import settings
@@ -16,11 +16,13 @@ from django.core.exceptions import SuspiciousFileOperation, ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import DataError, IntegrityError, connection, transaction
+from django.db.models import Model
 
+from annotate.database import copy_sqlite, migrate, migrate_to, scratch_database, unknown_migrations
 from annotate.errors import Refused
 from annotate.graph.store import current_store
 from annotate.operations import tables
-from annotate.operations.backup import FILES, FORMAT, GRAPH, MANIFEST, TABLES, copy_sqlite
+from annotate.operations.backup import FILES, FORMAT, GRAPH, MANIFEST, TABLES, write_database
 from annotate.projects.models import Project
 
 _DAMAGE = (
@@ -39,15 +41,11 @@ _DAMAGE = (
 def restore(*, path: Path) -> list[str]:
     """Restore everything or nothing. Returns what the user should know of the knowledge graph."""
     try:
-        with ZipFile(path) as archive, ExitStack() as undo:
-            manifest = _manifest(archive, path)
+        _refuse_unless_new()
+        with ZipFile(path) as archive, _upgraded(archive, path) as database, ExitStack() as undo:
             with transaction.atomic():
-                if User.objects.exists() or Project.objects.exists():
-                    raise Refused(
-                        "This installation has people or projects, and restore never overwrites them. "
-                        "Point LIGATURE_HOME, and DATABASE_URL if you use it, at new ones that have not been started."
-                    )
-                _restore_tables(archive, manifest)
+                _refuse_unless_new()
+                _restore_tables(database, tables.tables())
                 connection.check_constraints()
                 _restore_files(archive, undo)
                 notes = _restore_graph(archive)
@@ -64,16 +62,37 @@ def restore(*, path: Path) -> list[str]:
     return notes
 
 
-def _manifest(archive: ZipFile, path: Path) -> dict[str, Any]:
-    manifest: dict[str, Any] = json.loads(archive.read(MANIFEST))
-    if manifest["format"] != FORMAT or manifest["migrations"] != tables.migrations():
-        raise Refused(f"{path} is from another version of Ligature. Restore it with that version, and then upgrade.")
-    return manifest
+def _refuse_unless_new() -> None:
+    if User.objects.exists() or Project.objects.exists():
+        raise Refused(
+            "This installation has people or projects, and restore never overwrites them. "
+            "Point LIGATURE_HOME, and DATABASE_URL if you use it, at new ones that have not been started."
+        )
 
 
-def _restore_tables(archive: ZipFile, manifest: dict[str, Any]) -> None:
+@contextmanager
+def _upgraded(archive: ZipFile, path: Path) -> Iterator[ZipFile]:
+    """The backup's tables as they are today. An older backup goes through the migrations in a database of its own."""
+    manifest = json.loads(archive.read(MANIFEST))
+    if manifest["format"] != FORMAT or unknown_migrations(manifest["migrations"]):
+        raise Refused(f"{path} is from a later version of Ligature. Upgrade this installation, and then restore it.")
+    if manifest["migrations"] == tables.migrations():
+        yield archive
+        return
+    with tempfile.TemporaryDirectory(dir=settings.LIGATURE_HOME, prefix=".restore-") as scratch:
+        with scratch_database(Path(scratch, "old.sqlite3")), ZipFile(Path(scratch, "new.zip"), "w") as upgraded:
+            models = tables.tables(migrate_to(manifest["migrations"]))
+            with transaction.atomic():
+                _restore_tables(archive, models)
+            migrate()
+            write_database(upgraded)
+        with ZipFile(Path(scratch, "new.zip")) as upgraded:
+            yield upgraded
+
+
+def _restore_tables(archive: ZipFile, models: Sequence[type[Model]]) -> None:
     """Foreign keys are checked afterwards, so the order of the tables does not matter."""
-    models = tables.tables()
+    manifest = json.loads(archive.read(MANIFEST))
     tables.clear(models)  # Migrating made permissions and content types, under other ids than the backup's.
     for model in models:
         label = model._meta.label

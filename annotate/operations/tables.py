@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import IO
 
-from django.apps import apps
+from django.apps import apps as installed
+from django.apps.registry import Apps
 from django.core.management.color import no_style
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
@@ -17,7 +18,7 @@ BATCH = 1000
 _TRANSIENT = ("sessions.", "axes.", "jobs.Worker")
 
 
-def tables() -> list[type[Model]]:
+def tables(apps: Apps = installed) -> list[type[Model]]:
     return [
         model
         for model in apps.get_models(include_auto_created=True)

@@ -59,6 +59,11 @@ class Project(models.Model):
         validators=_between(0, 100),
         help_text="Served without suggestions, to measure how far suggestions sway people.",
     )
+    wholly_blind = models.BooleanField(
+        "blind pairs also hide the model's chunks",
+        default=False,
+        help_text="Where the file gave no chunks, people then draw the boundaries themselves.",
+    )
     overlap_percent = models.PositiveSmallIntegerField(
         "overlap (%)",
         default=0,
@@ -196,11 +201,19 @@ class Pair(models.Model):
     # Decided when the first person opens the pair, by the project's settings of that moment.
     planned = models.PositiveSmallIntegerField(default=0)
     blind = models.BooleanField(default=False)
+    #: It is blind, and the model's chunks are withheld too.
+    wholly_blind = models.BooleanField(default=False)
 
-    # Derived from the pair's annotations by `review.settling`, so that the queue can use indexes.
+    excluded = models.BooleanField(default=False)
+    #: While its gold is a person's decision: the id of the newest revision that they had before them.
+    reviewed = models.PositiveBigIntegerField(null=True)
+
+    # Derived by `review.state.standing`, and stored so that the queue can use indexes.
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     vacant = models.BooleanField(default=True)
     flagged = models.BooleanField(default=False)
+    #: Work that differs from its gold was submitted after a person had settled it.
+    revised = models.BooleanField(default=False)
     #: The tags in its gold or, until there is gold, in its submitted work: "EQUI FACT SPE1".
     link_types = models.CharField(max_length=60, blank=True, default="")
 
@@ -221,6 +234,8 @@ class Pair(models.Model):
             models.Index(fields=["project", "state", "position"], name="pairs_by_state"),
             models.Index(fields=["project"], condition=Q(vacant=True, suggested_by=""), name="unsuggested_pairs"),
             models.Index(fields=["project", "position"], condition=Q(flagged=True), name="flagged_pairs"),
+            models.Index(fields=["project", "position"], condition=Q(revised=True), name="revised_pairs"),
+            models.Index(fields=["project", "planned"], condition=Q(vacant=True, planned__gt=0), name="begun_pairs"),
             models.Index(fields=["project", "position"], condition=Q(vacant=True), name="queue_in_file_order"),
             models.Index(fields=["project", "draw"], condition=Q(vacant=True), name="queue_in_random_order"),
             models.Index(fields=["project", "confidence"], condition=Q(vacant=True), name="queue_by_confidence"),
@@ -228,6 +243,10 @@ class Pair(models.Model):
 
     def __str__(self) -> str:
         return f"Pair {self.key}"
+
+    @property
+    def chunked(self) -> bool:
+        return bool(self.chunks1 and self.chunks2)
 
     def to_ists(self) -> ists.pairs.Pair:
         """The pair as it was imported, without links."""

@@ -15,6 +15,7 @@ SETTINGS = [
     "name",
     "aligner",
     "blind_percent",
+    "wholly_blind",
     "overlap_percent",
     "overlap_people",
     "queue_order",

@@ -11,8 +11,7 @@ import numpy as np
 from django.db.models import Count, Q, QuerySet, Sum
 
 from annotate.projects.models import Pair, Project
-from annotate.review.filters import CONDITIONS
-from annotate.review.models import Comparison, SharedLink
+from annotate.review.models import Comparison, Condition, SharedLink
 from annotate.review.state import WITHDRAWN
 from ists.links import LINK_TYPES
 from ists.metric import Figures, Tally, figures
@@ -29,6 +28,7 @@ class Couple:
     second: str
     pairs: int
     f1: Figures
+    chunk_f1: float
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Agreement:
     condition: str
     pairs: int
     f1: Figures | None
+    chunk_f1: float | None
     links: int
     type_alpha: float | None
     score_alpha: float | None
@@ -52,40 +53,53 @@ class Agreement:
     couples: list[Couple]
     score_level: str = SCORE_LEVEL
 
+    @property
+    def name(self) -> str:
+        return Condition(self.condition).label
+
 
 def agreement(project: Project, *, hidden: QuerySet[Pair]) -> list[Agreement]:
-    """Blind, then assisted. Excluded and replaced pairs do not count, nor do the `hidden` ones."""
+    """Blind, assisted and then, if there are any, blind links on the model's chunks.
+
+    Excluded and replaced pairs do not count, nor do the `hidden` ones.
+    """
     withdrawn = Pair.objects.filter(project=project, state__in=WITHDRAWN)
     counted = Q(project=project) & ~Q(pair__in=withdrawn) & ~Q(pair__in=hidden)
     comparisons = Comparison.objects.filter(counted)
-    pairs = dict(comparisons.values_list("assisted").annotate(Count("pair", distinct=True)))
-    sums = comparisons.values_list("assisted", "first__username", "second__username").annotate(
-        Count("pk"), *(Sum(field) for field in Tally._fields)
+    pairs = dict(comparisons.values_list("condition").annotate(Count("pair", distinct=True)))
+    sums = comparisons.values_list("condition", "first__username", "second__username").annotate(
+        Count("pk"), Sum("chunks"), Sum("chunks_shared"), *(Sum(field) for field in Tally._fields)
     )
     couples, tallies = defaultdict(list), defaultdict(list)
-    for assisted, first, second, count, *tally in sorted(sums):
-        couples[assisted].append(Couple(first, second, count, figures([tally])))
-        tallies[assisted].append(tally)
+    chunks: Counter[str] = Counter()
+    chunks_shared: Counter[str] = Counter()
+    for condition, first, second, count, made, alike, *tally in sorted(sums):
+        couples[condition].append(Couple(first, second, count, figures([tally]), alike / made))
+        chunks[condition] += made
+        chunks_shared[condition] += alike
+        tallies[condition].append(tally)
 
-    types: dict[bool, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    scores: dict[bool, Counter[tuple[float, ...]]] = defaultdict(Counter)
-    shared = SharedLink.objects.filter(counted).values_list("assisted", "types", "scores").annotate(Count("pair"))
-    for assisted, given_types, given_scores, count in shared:
-        types[assisted][tuple(given_types.split())] += count
-        scores[assisted][tuple(map(float, given_scores.split()))] += count
+    types: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    scores: dict[str, Counter[tuple[float, ...]]] = defaultdict(Counter)
+    shared = SharedLink.objects.filter(counted).values_list("condition", "types", "scores").annotate(Count("pair"))
+    for condition, given_types, given_scores, count in shared:
+        types[condition][tuple(given_types.split())] += count
+        scores[condition][tuple(map(float, given_scores.split()))] += count
 
     return [
         Agreement(
             condition=condition,
-            pairs=pairs.get(assisted, 0),
-            f1=figures(tallies[assisted]) if tallies[assisted] else None,
-            links=types[assisted].total(),
-            type_alpha=alpha(types[assisted], "nominal"),
-            score_alpha=alpha(scores[assisted], SCORE_LEVEL),
-            confusion=_confusion(types[assisted]),
-            couples=couples[assisted],
+            pairs=pairs.get(condition, 0),
+            f1=figures(tallies[condition]) if tallies[condition] else None,
+            chunk_f1=chunks_shared[condition] / chunks[condition] if chunks[condition] else None,
+            links=types[condition].total(),
+            type_alpha=alpha(types[condition], "nominal"),
+            score_alpha=alpha(scores[condition], SCORE_LEVEL),
+            confusion=_confusion(types[condition]),
+            couples=couples[condition],
         )
-        for condition, assisted in zip(CONDITIONS, (False, True), strict=True)
+        for condition in (Condition.BLIND.value, Condition.ASSISTED.value, Condition.MODEL_CHUNKS.value)
+        if condition in pairs or condition != Condition.MODEL_CHUNKS
     ]
 
 

@@ -8,10 +8,12 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from annotate.accounts.access import signed_in
 from annotate.projects.models import Pair, Project
 from annotate.review.access import inspectable_pairs
 from annotate.review.annotations import submitted_work
 from annotate.review.filters import WORK_FILTERS, filter_pairs
+from annotate.review.sightings import note_listing
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Work:
     people: list[str]
     types: list[str]
     flagged: bool
+    revised: bool
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,10 @@ def rows(request: HttpRequest, project: Project, ids: Sequence[int]) -> list[Row
     submitted = submitted_work().filter(pair__in=ids).order_by("user__username")
     for pair, username in submitted.values_list("pair", "user__username"):
         people[pair].append(username)
-    inspectable = inspectable_pairs(request, project).filter(pk__in=ids).values_list("pk", "link_types", "flagged")
-    work = {pair: Work(people[pair], types.split(), flagged) for pair, types, flagged in inspectable}
+    inspectable = inspectable_pairs(request, project).filter(pk__in=ids)
+    note_listing(user=signed_in(request), pairs=inspectable)
+    derived = inspectable.values_list("pk", "link_types", "flagged", "revised")
+    work = {pair: Work(people[pair], types.split(), *marks) for pair, types, *marks in derived}
     shown = Pair.objects.filter(pk__in=ids).order_by("position")
     return [
         Row(**row, work=work.get(row["id"])) for row in shown.values("id", "key", "position", "text1", "text2", "state")

@@ -18,6 +18,8 @@ from annotate.quality.progress import Progress, progress
 from annotate.review.access import unfinished_work
 from ists.metric import NAMES
 
+_LEGEND = {"assisted": "Assisted", "blind": "Blind", "model_chunks": "Blind links"}
+
 
 @dataclass(frozen=True)
 class Dashboard:
@@ -25,6 +27,11 @@ class Dashboard:
     people: list[Person]
     team: Effort
     agreement: list[Agreement]
+
+    @property
+    def by_assistance(self) -> list[Agreement]:
+        """In the order of the charts' colours."""
+        return sorted(self.agreement, key=lambda each: list(_LEGEND).index(each.condition))
 
 
 def dashboard(request: HttpRequest, project: Project) -> Dashboard:
@@ -49,18 +56,23 @@ def charts(board: Dashboard) -> dict[str, SafeString]:
         Bars("Assisted", [effort.assisted.seconds for effort in efforts]),
         Bars("Blind", [effort.blind.seconds for effort in efforts]),
     ]
+    if board.team.model_chunks.pairs:
+        pace.append(Bars(_LEGEND["model_chunks"], [effort.model_chunks.seconds for effort in efforts]))
     acceptance = [
         Bars("Links", [effort.acceptance.link_share for effort in efforts]),
         Bars("Whole pairs", [effort.acceptance.pair_share for effort in efforts]),
     ]
-    f1 = [Bars(each.condition.title(), each.f1 or [None] * len(NAMES)) for each in reversed(board.agreement)]
+    f1 = [
+        Bars(_LEGEND[each.condition], [*(each.f1 or [None] * len(NAMES)), each.chunk_f1])
+        for each in board.by_assistance
+    ]
     return {
         "progress": _progress_chart(board.progress),
         "pace": bar_chart("Seconds a pair, by person", names, pace, value_format="{:.0f} s".format, width=_HALF),
         "acceptance": bar_chart(
             "Accepted as suggested, by person", names, acceptance, value_format="{:.0%}".format, width=_HALF
         ),
-        "agreement": bar_chart("F1 between people", NAMES, f1, value_format="{:.3f}".format, width=_HALF),
+        "agreement": bar_chart("F1 between people", [*NAMES, "Chunks"], f1, value_format="{:.3f}".format, width=_HALF),
     }
 
 

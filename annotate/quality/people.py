@@ -9,19 +9,17 @@ from django.db.models import Count, Q, Sum
 
 from annotate.projects.models import Project
 from annotate.review.annotations import submitted_work
-from annotate.review.models import Kind
+from annotate.review.models import Condition, Kind
 from ists.metric import Figures, figures
 
-_ASSISTED = Q(suggestion__isnull=False)
 _SUMS = {
     "pairs": Count("pk"),
-    "assisted": Count("suggestion"),
-    "time": Sum("seconds"),
-    "time_assisted": Sum("seconds", filter=_ASSISTED, default=0),
-    "untouched": Count("suggestion", filter=Q(changed=0, added=0, removed=0)),
+    **{f"pairs_{each}": Count("pk", filter=Q(condition=each)) for each in Condition.values},
+    **{f"time_{each}": Sum("seconds", filter=Q(condition=each), default=0) for each in Condition.values},
+    "untouched": Count("pk", filter=Q(as_suggested=True)),
     "links_accepted": Sum("accepted"),
     "links_changed": Sum("changed"),
-    "links_added": Sum("added", filter=_ASSISTED, default=0),
+    "links_added": Sum("added"),
     "links_removed": Sum("removed"),
     "differing": Count("pk", filter=Q(differs_from_gold=True)),
 }
@@ -49,6 +47,7 @@ class Acceptance:
 class Effort:
     submitted: int
     blind: Pace
+    model_chunks: Pace
     assisted: Pace
     acceptance: Acceptance
     differs_from_gold: int
@@ -89,18 +88,17 @@ def people(project: Project) -> tuple[list[Person], Effort]:
 
 def _effort(sums: Counter[str]) -> Effort:
     accepted, changed, removed = sums["links_accepted"], sums["links_changed"], sums["links_removed"]
-    blind = sums["pairs"] - sums["assisted"]
+    pairs = {each: sums[f"pairs_{each}"] for each in Condition.values}
     return Effort(
         submitted=sums["pairs"],
-        blind=Pace(blind, _ratio(sums["time"] - sums["time_assisted"], blind)),
-        assisted=Pace(sums["assisted"], _ratio(sums["time_assisted"], sums["assisted"])),
+        **{each: Pace(count, _ratio(sums[f"time_{each}"], count)) for each, count in pairs.items()},
         acceptance=Acceptance(
             accepted=accepted,
             changed=changed,
             added=sums["links_added"],
             removed=removed,
             link_share=_ratio(accepted, accepted + changed + removed),
-            pair_share=_ratio(sums["untouched"], sums["assisted"]),
+            pair_share=_ratio(sums["untouched"], pairs[Condition.ASSISTED]),
         ),
         differs_from_gold=sums["differing"],
     )

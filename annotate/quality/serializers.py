@@ -41,12 +41,13 @@ class AcceptanceSerializer(s.Serializer[Any]):
     added = s.IntegerField()
     removed = s.IntegerField()
     link_share = s.FloatField(allow_null=True, help_text="accepted / (accepted + changed + removed)")
-    pair_share = s.FloatField(allow_null=True, help_text="Pairs submitted with just the suggested links.")
+    pair_share = s.FloatField(allow_null=True, help_text="Pairs submitted with just the suggested chunks and links.")
 
 
 class EffortSerializer(s.Serializer[Any]):
     submitted = s.IntegerField()
     blind = PaceSerializer()
+    model_chunks = PaceSerializer(help_text="Blind links on the model's chunks.")
     assisted = PaceSerializer()
     acceptance = AcceptanceSerializer()
     differs_from_gold = s.IntegerField()
@@ -76,12 +77,14 @@ class CoupleSerializer(s.Serializer[Any]):
     second = s.CharField()
     pairs = s.IntegerField()
     f1 = F1Serializer()
+    chunk_f1 = s.FloatField()
 
 
 class AgreementSerializer(s.Serializer[Any]):
-    condition = s.CharField(help_text="blind or assisted")
-    pairs = s.IntegerField(help_text="Submitted by two or more people.")
+    condition = s.CharField(help_text="blind, assisted or model_chunks (blind links on the model's chunks)")
+    pairs = s.IntegerField(help_text="Submitted independently by two or more people.")
     f1 = F1Serializer(allow_null=True)
+    chunk_f1 = s.FloatField(allow_null=True, help_text="Of chunks with the same first and last token.")
     links = s.IntegerField(help_text="Made by two or more people: the units behind α.")
     type_alpha = s.FloatField(allow_null=True, help_text="Krippendorff's α, nominal. Null where it is undefined.")
     score_alpha = s.FloatField(allow_null=True)
@@ -101,6 +104,7 @@ class RowWorkSerializer(s.Serializer[Any]):
     people = s.ListField(child=s.CharField(), help_text="Those who submitted the pair.")
     types = s.ListField(child=s.CharField(), help_text="In its gold or, before that, in submitted work.")
     flagged = s.BooleanField()
+    revised = s.BooleanField()
 
 
 class PairRowSerializer(s.Serializer[Any]):

@@ -24,7 +24,7 @@ def show_dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
         "project": project,
         "board": board,
         "charts": charts(board),
-        "matrices": [(each, matrix(each)) for each in board.agreement if each.links],
+        "matrices": [(each, matrix(each)) for each in board.by_assistance if each.links],
         "practising": [person for person in board.people if person.practice],
         "recent_days": RECENT_DAYS,
     }

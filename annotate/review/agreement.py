@@ -1,56 +1,74 @@
-"""Keeps each pair's comparisons, from which agreement between people is summed."""
+"""How people's independent work on one pair compares. A project's agreement is the sum of these rows."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from itertools import combinations
+from typing import Any, NamedTuple
 
+import ists.pairs
 from annotate.projects.models import Pair
-from annotate.review.models import Annotation, Comparison, Origin, SharedLink
-from annotate.review.state import any_assisted, independent
+from annotate.review.models import Annotation, least_blind
+from annotate.review.work import Work
+from ists.chunks import spans
 from ists.links import Link
 from ists.metric import tally
 
-
-def compare(pair: Pair) -> None:
-    """Adjudication shows people the answer, so what they submit after it says nothing of their agreement."""
-    if pair.golds.filter(origin=Origin.ADJUDICATED).exists():
-        return
-    annotations = independent(pair.annotations.select_related("latest").order_by("user_id"))
-    comparisons, shared = comparisons_of(pair, annotations)
-    pair.comparisons.all().delete()
-    pair.shared_links.all().delete()
-    Comparison.objects.bulk_create(comparisons)
-    SharedLink.objects.bulk_create(shared)
+Row = dict[str, Any]
 
 
-def comparisons_of(pair: Pair, annotations: Sequence[Annotation]) -> tuple[list[Comparison], list[SharedLink]]:
-    """Unsaved rows: the annotations compared two by two, and the links that more than one of them has."""
-    works = [(annotation, annotation.latest.applied_to(pair)) for annotation in annotations if annotation.latest]
-    comparisons = [
-        Comparison(
-            project_id=pair.project_id,
-            pair=pair,
-            first_id=first.user_id,
-            second_id=second.user_id,
-            assisted=any_assisted([first, second]),
-            **tally(one, other.links or ())._asdict(),
-        )
-        for (first, one), (second, other) in combinations(works, 2)
+class Judgement(NamedTuple):
+    user: int
+    condition: str
+    work: ists.pairs.Pair
+
+
+def compare(pair: Pair, annotations: Iterable[Annotation]) -> tuple[list[Row], list[Row]]:
+    """The fields of the pair's `Comparison` rows, and of its `SharedLink` rows."""
+    judgements = [
+        Judgement(each.user_id, each.condition, _applied(Work.of(each.independent), pair))
+        for each in sorted(annotations, key=lambda annotation: annotation.user_id)
+        if each.independent
     ]
-    by_sides: dict[object, list[tuple[Annotation, Link]]] = defaultdict(list)
-    for annotation, work in works:
+    owner = {"project_id": pair.project_id, "pair_id": pair.pk}
+    comparisons = [owner | _comparison(first, second) for first, second in combinations(judgements, 2)]
+    return comparisons, [owner | row for row in _shared_links(judgements)]
+
+
+def _applied(work: Work, pair: Pair) -> ists.pairs.Pair:
+    return ists.pairs.Pair(pair.key, tuple(pair.tokens1), tuple(pair.tokens2), work.chunks1, work.chunks2, work.links)
+
+
+def _comparison(first: Judgement, second: Judgement) -> Row:
+    ones, others = _chunks(first.work), _chunks(second.work)
+    return {
+        "first_id": first.user,
+        "second_id": second.user,
+        "condition": least_blind([first.condition, second.condition]),
+        "chunks": len(ones) + len(others),
+        "chunks_shared": 2 * len(ones & others),
+        **tally(first.work, second.work.links or ())._asdict(),
+    }
+
+
+def _chunks(work: ists.pairs.Pair) -> set[tuple[int, range]]:
+    sentences = (work.chunks1, work.tokens1), (work.chunks2, work.tokens2)
+    return {
+        (side, span) for side, (starts, tokens) in enumerate(sentences) for span in spans(starts or (), len(tokens))
+    }
+
+
+def _shared_links(judgements: Iterable[Judgement]) -> list[Row]:
+    by_sides: dict[object, list[tuple[str, Link]]] = defaultdict(list)
+    for _, condition, work in judgements:
         for link in work.links or ():
             if link.aligned:
-                by_sides[link.sides].append((annotation, link))
-    shared = [
-        SharedLink(
-            project_id=pair.project_id,
-            pair=pair,
-            assisted=any_assisted([annotation for annotation, _ in made]),
-            types=" ".join(sorted(link.type for _, link in made)),
-            scores=" ".join(sorted(f"{link.score:g}" for _, link in made)),
-        )
+                by_sides[link.sides].append((condition, link))
+    return [
+        {
+            "condition": least_blind(condition for condition, _ in made),
+            "types": " ".join(sorted(link.type for _, link in made)),
+            "scores": " ".join(sorted(f"{link.score:g}" for _, link in made)),
+        }
         for made in by_sides.values()
         if len(made) > 1
     ]
-    return comparisons, shared

@@ -1,22 +1,23 @@
 """What a person does to their own annotation: save, submit, skip, flag and comment."""
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotate.errors import Conflict, Refused
 from annotate.projects.models import Project
-from annotate.review.agreement import compare
+from annotate.review.acceptance import with_origins
 from annotate.review.models import Annotation, Comment, Kind, Revision, Status
 from annotate.review.queue import new_lease
+from annotate.review.sightings import is_swayed, note_feedback
 from annotate.review.state import current_gold, locked, reopen, settle
-from annotate.review.work import Work, check, count_removed
-from annotate.review.work import origins as origins_of
+from annotate.review.work import Work, check
 from ists.metric import tally
 
 MAX_REVISIONS = 5000
 
-_CHANGING = ("kind", "status", "lease_until", "submitted", "seconds", "tally", "flagged")
+_CHANGING = ("kind", "status", "lease_until", "submitted", "seconds", "tally", "flagged", "independent_id")
 
 
 def save(*, annotation: Annotation, base: int, work: Work, submit: bool, seconds: float = 0) -> Revision:
@@ -40,7 +41,7 @@ def save(*, annotation: Annotation, base: int, work: Work, submit: bool, seconds
                 "elsewhere, perhaps in another tab."
             )
         if latest and unchanged and annotation.status == Status.SUBMITTED:
-            return latest  # Looking at finished work again must not undo an adjudication.
+            return latest  # Looking at finished work again must not reopen it.
         if base >= MAX_REVISIONS:
             raise Refused(f"An annotation keeps at most {MAX_REVISIONS} revisions.")
         return _append(annotation, work, submit, seconds)
@@ -56,11 +57,7 @@ def _refresh(annotation: Annotation) -> None:
 
 def _append(annotation: Annotation, work: Work, submit: bool, seconds: float) -> Revision:
     pair = annotation.pair
-    suggested = annotation.suggestion.ists_links() if annotation.suggestion else ()
-    origins = origins_of(work.links, suggested)
-    fields = work.fields()
-    for link, origin in zip(fields["links"], origins, strict=True):
-        link["origin"] = origin
+    fields = with_origins(work, annotation.suggestion and Work.of(annotation.suggestion))
     revision = Revision.objects.create(
         annotation=annotation, number=annotation.revision_number + 1, submitted=submit, seconds=seconds, **fields
     )
@@ -73,18 +70,15 @@ def _append(annotation: Annotation, work: Work, submit: bool, seconds: float) ->
     annotation.seconds += seconds
     annotation.status = Status.SUBMITTED if submit else Status.DRAFT
     if submit:
+        if annotation.kind != Kind.PRACTICE and not is_swayed(annotation):
+            annotation.independent = revision
         annotation.submitted = annotation.submitted or timezone.now()
-        annotation.accepted, annotation.changed, annotation.added = map(origins.count, ("accepted", "changed", "added"))
-        annotation.removed = count_removed(work.links, suggested)
         if annotation.kind == Kind.PRACTICE and annotation.tally is None and (gold := current_gold(pair)):
             annotation.tally = list(tally(gold.applied_to(pair), work.links))
     leased = annotation.kind == Kind.PLANNED and not annotation.submitted
     annotation.lease_until = new_lease(annotation.project) if leased else None
-    annotation.save(update_fields=[*_CHANGING, "latest", "accepted", "changed", "added", "removed"])
-
+    annotation.save(update_fields=[*_CHANGING, "latest"])
     settle(pair)
-    if submit and (pair.planned > 1 or annotation.kind == Kind.EXTRA):
-        compare(pair)
     return revision
 
 
@@ -106,7 +100,10 @@ def flag(*, annotation: Annotation, flagged: bool) -> None:
         settle(annotation.pair)
 
 
+@transaction.atomic
 def comment(*, annotation: Annotation, author: User, text: str) -> Comment:
+    if author.pk != annotation.user_id:
+        note_feedback(annotation)
     return Comment.objects.create(annotation=annotation, author=author, text=text)
 
 

@@ -1,4 +1,4 @@
-"""The routes that the editor calls, for annotators and then for adjudicators and managers."""
+"""The routes that an annotator's editor calls."""
 
 from typing import Any
 
@@ -14,24 +14,21 @@ from annotate.accounts.access import signed_in
 from annotate.api import validated
 from annotate.jobs.serializers import JobSerializer
 from annotate.projects.access import project_for
-from annotate.projects.models import Project, Role, State
-from annotate.review import annotations, pairs, payloads
+from annotate.projects.models import Pair, Project, Role
+from annotate.review import annotations, payloads
 from annotate.review import serializers as shapes
 from annotate.review.access import (
-    inspectable_pairs,
-    inspected_annotation,
     own_annotation,
-    pair_for,
     readable_annotation,
 )
 from annotate.review.annotations import annotations_by
-from annotate.review.gold import adjudicate, send_back
 from annotate.review.models import Annotation, Revision
 from annotate.review.queue import Empty, next_annotation
-from annotate.review.serializers import DisputesSerializer, HistoryFilter
+from annotate.review.serializers import HistoryFilter
+from annotate.review.sightings import note_inspection
 from annotate.review.suggestions import request_alignment, request_resuggestion
 from annotate.review.work import Work
-from annotate.suggestions.serializers import AlignSerializer, ChunksSerializer, TextsSerializer
+from annotate.suggestions.serializers import AlignSerializer, ChunksSerializer
 from annotate.suggestions.suggestions import suggestion_problem
 
 
@@ -78,7 +75,10 @@ class Revisions(GenericAPIView[Revision]):
     @extend_schema(responses=shapes.RevisionSerializer(many=True))
     def get(self, request: Request, annotation_id: int) -> Response:
         """An annotation's revisions, newest first. To restore one, save its content again."""
-        page = self.paginate_queryset(readable_annotation(request, annotation_id).revisions.order_by("-number"))
+        annotation, user = readable_annotation(request, annotation_id), signed_in(request)
+        if annotation.user_id != user.pk:
+            note_inspection(user=user, pairs=Pair.objects.filter(pk=annotation.pair_id))
+        page = self.paginate_queryset(annotation.revisions.order_by("-number"))
         return self.get_paginated_response([payloads.revision(revision) for revision in page or ()])
 
     @extend_schema(request=shapes.SaveSerializer, responses=shapes.SavedSerializer)
@@ -94,9 +94,8 @@ class Revisions(GenericAPIView[Revision]):
             seconds=body["seconds"],
         )
         following = _from_queue(annotation.project, signed_in(request), body["next"]) if "next" in body else None
-        return Response(
-            {"revision": revision.number, "status": annotation.status, "kind": annotation.kind, "next": following}
-        )
+        saved = {"revision": revision.number, "status": annotation.status, "kind": annotation.kind}
+        return Response({**saved, "withdrawn": payloads.withdrawn(annotation.pair), "next": following})
 
 
 class Skip(APIView):
@@ -142,57 +141,3 @@ class Align(APIView):
         project = project_for(request, project_id, Role.MANAGER)
         job = request_alignment(project=project, user=signed_in(request), **validated(AlignSerializer, request))
         return Response(JobSerializer(job).data, status=202)
-
-
-class Inspection(APIView):
-    @extend_schema(responses=shapes.InspectionSerializer)
-    def get(self, request: Request, pair_id: int) -> Response:
-        """A pair with everyone's work and its gold."""
-        return Response(payloads.inspection(pair_for(request, pair_id)))
-
-
-class Disputes(APIView):
-    @extend_schema(responses=DisputesSerializer)
-    def get(self, request: Request, project_id: int) -> Response:
-        """The pairs that wait for an adjudicator."""
-        project = project_for(request, project_id, Role.ADJUDICATOR)
-        disputed = inspectable_pairs(request, project).filter(state=State.DISPUTED).order_by("position")
-        return Response({"count": disputed.count(), "pairs": list(disputed.values_list("pk", flat=True)[:200])})
-
-
-class Adjudicate(APIView):
-    @extend_schema(request=shapes.AdjudicateSerializer, responses=shapes.InspectionSerializer)
-    def put(self, request: Request, pair_id: int) -> Response:
-        """Settle a dispute, or correct a pair. Chunks in no link become NOALI."""
-        pair = pair_for(request, pair_id)
-        body = validated(shapes.AdjudicateSerializer, request)
-        adjudicate(pair=pair, user=signed_in(request), base=body["base"], work=Work.from_json(body))
-        return Response(payloads.inspection(pair))
-
-
-class Exclude(APIView):
-    @extend_schema(request=shapes.ExcludeSerializer, responses=shapes.InspectionSerializer)
-    def put(self, request: Request, pair_id: int) -> Response:
-        """Take a pair out of the queue and the exports, or put it back."""
-        pair = pair_for(request, pair_id, Role.MANAGER)
-        pairs.set_excluded(pair=pair, **validated(shapes.ExcludeSerializer, request))
-        return Response(payloads.inspection(pair))
-
-
-class FixText(APIView):
-    @extend_schema(request=TextsSerializer, responses={201: shapes.InspectionSerializer})
-    def post(self, request: Request, pair_id: int) -> Response:
-        """Correct a pair's text. The answer is the new pair that takes its place."""
-        pair = pair_for(request, pair_id, Role.MANAGER)
-        fixed = pairs.fix_text(pair=pair, **validated(TextsSerializer, request))
-        return Response(payloads.inspection(fixed), status=201)
-
-
-class SendBack(APIView):
-    @extend_schema(request=shapes.CommentSerializer, responses=shapes.InspectionSerializer)
-    def post(self, request: Request, annotation_id: int) -> Response:
-        """Return submitted work to its author with a comment."""
-        annotation = inspected_annotation(request, annotation_id, Role.MANAGER)
-        body = validated(shapes.CommentSerializer, request)
-        send_back(annotation=annotation, author=signed_in(request), **body)
-        return Response(payloads.inspection(annotation.pair))

@@ -12,7 +12,7 @@ from rest_framework import serializers
 from annotate.errors import Refused
 from annotate.projects.models import Pair, State
 from annotate.review.annotations import submitted_work
-from annotate.review.models import SharedLink
+from annotate.review.models import Condition, SharedLink
 from ists.links import LINK_TYPES, MODIFIERS
 
 
@@ -33,9 +33,8 @@ def _either_case(character: str) -> str:
 
 STATES = [state for state in State.values if state != State.REPLACED]
 TYPES = [*LINK_TYPES, "NOALI", *MODIFIERS]
-CONDITIONS = ["blind", "assisted"]
 #: The filters whose result says something of what people did to a pair.
-WORK_FILTERS = frozenset({"person", "type", "flagged", "confusion", "condition"})
+WORK_FILTERS = frozenset({"person", "type", "flagged", "revised", "confusion", "condition"})
 
 
 class FilterSerializer(serializers.Serializer[Any]):
@@ -52,6 +51,9 @@ class FilterSerializer(serializers.Serializer[Any]):
         TYPES, required=False, allow_blank=True, help_text="A type in the pair's gold or, before that, submitted work."
     )
     flagged = serializers.BooleanField(required=False, allow_null=True)
+    revised = serializers.BooleanField(
+        required=False, allow_null=True, help_text="Work that differs from its gold came in after a person settled it."
+    )
     confusion = serializers.RegexField(
         r"^[A-Z0-9]{3,5}-[A-Z0-9]{3,5}$",
         required=False,
@@ -60,7 +62,7 @@ class FilterSerializer(serializers.Serializer[Any]):
         error_messages={"invalid": "Give two types, such as SIMI-REL."},
     )
     condition = serializers.ChoiceField(
-        CONDITIONS, required=False, allow_blank=True, help_text="With `confusion`: whether the two saw a suggestion."
+        Condition.values, required=False, allow_blank=True, help_text="With `confusion`: what the two saw of the model."
     )
 
 
@@ -80,6 +82,7 @@ def filter_pairs(
     person: str = "",
     type: str = "",
     flagged: bool | None = None,
+    revised: bool | None = None,
     confusion: str = "",
     condition: str = "",
 ) -> QuerySet[Pair]:
@@ -88,6 +91,8 @@ def filter_pairs(
         pairs = pairs.filter(state=state)
     if flagged is not None:
         pairs = pairs.filter(flagged=flagged)
+    if revised is not None:
+        pairs = pairs.filter(revised=revised)
     if type:
         pairs = pairs.filter(link_types__contains=type)
     if person:
@@ -98,7 +103,7 @@ def filter_pairs(
         links = SharedLink.objects.filter(types__contains=one)
         links = links.filter(types__contains=f"{one} {one}" if other == one else other)
         if condition:
-            links = links.filter(assisted=condition == "assisted")
+            links = links.filter(condition=condition)
         pairs = pairs.filter(pk__in=links.values("pair")).exclude(state=State.EXCLUDED)
     if q:
         pairs = pairs.filter(Q(Mentions(F("text1"), q)) | Q(Mentions(F("text2"), q)) | Q(key=q))

@@ -1,14 +1,20 @@
 """A project's gold, and how adjudicators and managers change it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
+from django.utils import timezone
 
 from annotate.errors import Conflict, Refused
 from annotate.projects.models import Pair, Project, State
 from annotate.review.annotations import comment
-from annotate.review.models import Annotation, Gold, Kind, Origin, Status
-from annotate.review.state import WITHDRAWN, any_assisted, current_gold, locked, reopen, settle
-from annotate.review.work import Work, check
+from annotate.review.models import Annotation, Condition, Gold, GoldDraft, Kind, Origin, Status, least_blind
+from annotate.review.queue import admit_extras, shows_model_chunks
+from annotate.review.state import WITHDRAWN, current_gold, locked, reopen, settle
+from annotate.review.work import Work, check, check_chunks
+from annotate.suggestions.suggestions import request_suggestions
 
 
 def gold_of(project: Project) -> QuerySet[Gold]:
@@ -21,46 +27,96 @@ def gold_of(project: Project) -> QuerySet[Gold]:
 
 def version(pair: Pair) -> str:
     """Names the work on a pair as it stands. It changes with every save and every new gold."""
-    revisions = pair.annotations.exclude(kind=Kind.PRACTICE).values_list("latest_id", flat=True)
-    golds = pair.golds.values_list("pk", flat=True)
-    return f"{max(filter(None, revisions), default=0)}.{max(golds, default=0)}"
+    return f"{_newest_revision(pair)}.{max(pair.golds.values_list('pk', flat=True), default=0)}"
 
 
-def adjudicate(*, pair: Pair, user: User, base: str, work: Work) -> Gold:
-    """Store gold apart from the annotations. `base` is the `version` of the pair that the user saw."""
+def _newest_revision(pair: Pair) -> int:
+    newest: int = pair.annotations.exclude(kind=Kind.PRACTICE).aggregate(newest=Max("latest", default=0))["newest"]
+    return newest
+
+
+@contextmanager
+def _deciding(pair: Pair, base: str | None = None) -> Iterator[None]:
+    """A change to the pair's gold. `base` is the `version` of the pair that the person saw."""
     with locked(pair):
         if pair.state in WITHDRAWN:
             raise Refused(f"{pair} has been {pair.state}.")
-        if base != version(pair):
+        if base is not None and base != version(pair):
             raise Conflict(f"The work on {pair} has changed since you opened it. Look at it again.")
+        yield
+        settle(pair)
+
+
+def adjudicate(*, pair: Pair, user: User, base: str, work: Work) -> None:
+    """Store gold apart from the annotations. It stands until an adjudicator or a manager changes it."""
+    with _deciding(pair, base):
         old = current_gold(pair)
         check(pair, work, inherited=old.ists_links() if old else ())
-        # Only a manager gets here with a pair still open. What its annotators send later is kept, as extra.
-        pair.annotations.filter(kind=Kind.PLANNED, status=Status.DRAFT).update(kind=Kind.EXTRA, lease_until=None)
-        annotations = list(pair.annotations.filter(latest__isnull=False))
-        reopen(pair)
-        gold = Gold.objects.create(
-            pair=pair,
-            origin=Origin.ADJUDICATED,
-            adjudicator=user,
-            assisted=any_assisted(annotations),
-            derived_chunks=old is not None and old.derived_chunks,
-            **work.completed(pair).fields(),
-        )
-        settle(pair)
-    return gold
+        conditions = [*pair.annotations.filter(latest__isnull=False).values_list("condition", flat=True)]
+        if old:
+            conditions.append(old.condition)
+        elif not conditions and shows_model_chunks(pair):
+            conditions.append(Condition.MODEL_CHUNKS)
+        _decide(pair, user, work.completed(pair), least_blind(conditions), old is not None and old.derived_chunks)
 
 
-def send_back(*, annotation: Annotation, author: User, text: str) -> None:
-    """Put submitted work at the head of its author's queue, with a comment. The pair is open again."""
+def restore_gold(*, pair: Pair, user: User, base: str, gold: int) -> None:
+    """Make one of the pair's earlier golds the present one, as this person's decision."""
+    with _deciding(pair, base):
+        earlier = pair.golds.filter(pk=gold, current=False).first()
+        if earlier is None:
+            raise Refused(f"{pair} has no such earlier gold.")
+        _decide(pair, user, Work.of(earlier), earlier.condition, earlier.derived_chunks)
+
+
+def _decide(pair: Pair, user: User, work: Work, condition: str, derived_chunks: bool) -> None:
+    # Only a manager gets here with a pair still open. What its annotators send later is kept, as extra.
+    unfinished = pair.annotations.filter(kind=Kind.PLANNED, status=Status.DRAFT, submitted=None)
+    unfinished.update(kind=Kind.EXTRA, lease_until=None)
+    reopen(pair, overruling=True)
+    history = {"origin": Origin.ADJUDICATED, "adjudicator": user, "condition": condition}
+    Gold.objects.create(pair=pair, derived_chunks=derived_chunks, **history, **work.fields())
+    pair.reviewed = _newest_revision(pair)
+    discard_draft(pair=pair, user=user)
+
+
+def keep_gold(*, pair: Pair, base: str) -> None:
+    """The gold stands in spite of the work that was submitted after it."""
+    with _deciding(pair, base):
+        if pair.reviewed is not None:
+            pair.reviewed = _newest_revision(pair)
+
+
+def drop_gold(*, pair: Pair, base: str) -> None:
+    """Leave the pair to its annotations again. The gold stays in its history."""
+    with _deciding(pair, base):
+        reopen(pair, overruling=True)
+        admit_extras(pair)
+    request_suggestions(project=pair.project)
+
+
+def send_back(*, annotation: Annotation, author: User, text: str, drop_gold: bool = False) -> None:
+    """Put submitted work at the head of its author's queue, with a comment.
+
+    Gold that follows from the annotations waits for it again. Gold that a person settled stands, unless `drop_gold`.
+    """
     if not (annotation.user.is_superuser or annotation.project.memberships.filter(user=annotation.user).exists()):
         raise Refused(f"{annotation.user} has left the project. Correct the pair yourself.")
-    with locked(annotation.pair):
-        if annotation.pair.state in WITHDRAWN:
-            raise Refused(f"{annotation.pair} has been {annotation.pair.state}.")
+    with _deciding(annotation.pair):
         submitted = Annotation.objects.filter(pk=annotation.pk, kind=Kind.PLANNED, status=Status.SUBMITTED)
         if not submitted.update(status=Status.DRAFT):
             raise Conflict("Only a submitted annotation that counts towards gold can be sent back.")
         comment(annotation=annotation, author=author, text=text)
-        reopen(annotation.pair)
-        settle(annotation.pair)
+        reopen(annotation.pair, overruling=drop_gold)
+        if drop_gold:
+            admit_extras(annotation.pair)
+
+
+def keep_draft(*, pair: Pair, user: User, base: str, work: Work, decided: list[int] | None) -> None:
+    check_chunks(pair, work.chunks1, work.chunks2)
+    fields = {"base": base, "decided": decided, "created": timezone.now(), **work.fields()}
+    GoldDraft.objects.update_or_create(pair=pair, user=user, defaults=fields)
+
+
+def discard_draft(*, pair: Pair, user: User) -> None:
+    pair.gold_drafts.filter(user=user).delete()

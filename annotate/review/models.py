@@ -1,5 +1,7 @@
 """Annotations with their revisions, gold, and comments."""
 
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -24,6 +26,19 @@ class Kind(models.TextChoices):
     PRACTICE = "practice"
 
 
+class Condition(models.TextChoices):
+    """How much of a model's opinion someone saw, from least to most."""
+
+    BLIND = "blind", "Blind"
+    MODEL_CHUNKS = "model_chunks", "Blind links on the model's chunks"
+    ASSISTED = "assisted", "Assisted"
+
+
+def least_blind(conditions: Iterable[str]) -> str:
+    """The condition of what several people made, or of a comparison between them."""
+    return max(conditions, key=Condition.values.index, default=Condition.BLIND.value)
+
+
 class Annotation(models.Model):
     """One person's work on a pair. Its content is its latest revision."""
 
@@ -34,24 +49,29 @@ class Annotation(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     #: Null once it has been submitted: from then on the place is this person's for good.
     lease_until = models.DateTimeField(null=True)
-    #: The suggestion that was shown; null for blind and practice pairs.
+    condition = models.CharField(max_length=12, choices=Condition, default=Condition.BLIND)
+    #: The first suggestion that was shown; null for blind and practice pairs.
     suggestion = models.ForeignKey(Suggestion, models.RESTRICT, null=True, related_name="annotations")
+    #: The latest one that the person asked for after that.
+    resuggestion = models.ForeignKey(Suggestion, models.RESTRICT, null=True, related_name="+")
     latest = models.OneToOneField("Revision", models.SET_NULL, null=True, related_name="+")
+    #: The last revision that was submitted before its author saw any feedback, gold or other person's work.
+    independent = models.OneToOneField("Revision", models.SET_NULL, null=True, related_name="+")
     flagged = models.BooleanField(default=False)
-    #: It is submitted, the pair is settled, and the two disagree.
-    differs_from_gold = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
     #: When it was first submitted.
     submitted = models.DateTimeField(null=True)
     seconds = models.FloatField(default=0)
+    #: For practice: the first submission's `ists.metric.Tally` against gold.
+    tally = models.JSONField(null=True)
 
-    # What became of the suggestion's links, as last submitted.
+    # Derived by `state.outcome`, and zero unless it is submitted. All but the first are `acceptance.Acceptance`.
+    differs_from_gold = models.BooleanField(default=False)
     accepted = models.PositiveSmallIntegerField(default=0)
     changed = models.PositiveSmallIntegerField(default=0)
     added = models.PositiveSmallIntegerField(default=0)
     removed = models.PositiveSmallIntegerField(default=0)
-    #: For practice: the first submission's `ists.metric.Tally` against gold.
-    tally = models.JSONField(null=True)
+    as_suggested = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["pair", "user"], name="one_annotation_per_person")]
@@ -67,6 +87,11 @@ class Annotation(models.Model):
     @property
     def holds_place(self) -> bool:
         return self.kind == Kind.PLANNED and self.status in (Status.DRAFT, Status.SUBMITTED)
+
+    @property
+    def counts_as_work(self) -> bool:
+        """A draft may only echo its suggestion, and practice is practice."""
+        return self.status == Status.SUBMITTED and self.kind != Kind.PRACTICE
 
     @property
     def revision_number(self) -> int:
@@ -105,14 +130,47 @@ class Gold(Alignment):
     adjudicator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     #: The boundaries were derived from the links, so the chunker must not learn from them.
     derived_chunks = models.BooleanField(default=False)
-    #: Someone who worked on it saw a suggestion.
-    assisted = models.BooleanField(default=False)
+    condition = models.CharField(max_length=12, choices=Condition, default=Condition.BLIND)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["pair"], condition=Q(current=True), name="one_gold_per_pair")]
 
     def __str__(self) -> str:
         return f"Gold ({self.origin})"
+
+    @property
+    def assisted(self) -> bool:
+        return self.condition == Condition.ASSISTED
+
+
+class GoldDraft(Alignment):
+    """An adjudicator's edits to a pair that are not gold yet. No one else sees them."""
+
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="gold_drafts", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    #: The `gold.version` of the pair that the edits began from.
+    base = models.CharField(max_length=50)
+    #: Which of the pair's differences have been decided; null where the edits began from gold.
+    decided = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pair", "user"], name="one_gold_draft_per_person")]
+
+    def __str__(self) -> str:
+        return f"Draft of gold by {self.user}"
+
+
+class Sighting(models.Model):
+    """Someone was shown feedback or other people's work on a pair, so what they submit later is not independent."""
+
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="sightings", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pair", "user"], name="one_sighting_per_person")]
+
+    def __str__(self) -> str:
+        return f"Sighting by {self.user}"
 
 
 class Comment(models.Model):
@@ -131,14 +189,16 @@ class Comment(models.Model):
 
 
 class Comparison(models.Model):
-    """How two people's submitted annotations of a pair compare, kept so that agreement is a sum, not a rescoring."""
+    """How two people's independent revisions of a pair compare, kept so that agreement is a sum, not a rescoring."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="comparisons")
     first = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     second = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    #: Either of the two saw a suggestion.
-    assisted = models.BooleanField()
+    condition = models.CharField(max_length=12, choices=Condition, default=Condition.BLIND)
+    #: How many chunks the two made between them, and how many of those the other made too.
+    chunks = models.PositiveIntegerField(default=0)
+    chunks_shared = models.PositiveIntegerField(default=0)
 
     # The fields of `ists.metric.Tally`, with the first person in gold's place.
     system_weight = models.FloatField()
@@ -161,14 +221,13 @@ class SharedLink(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="shared_links")
-    #: Any of those people saw a suggestion.
-    assisted = models.BooleanField()
+    condition = models.CharField(max_length=12, choices=Condition, default=Condition.BLIND)
     #: One for each person, sorted and joined by spaces, so that equal cases can be counted by grouping.
     types = models.TextField()
     scores = models.TextField()
 
     class Meta:
-        indexes = [models.Index(fields=["project", "assisted", "types", "scores", "pair"], name="shared_link_cases")]
+        indexes = [models.Index(fields=["project", "condition", "types", "scores", "pair"], name="shared_link_cases")]
 
     def __str__(self) -> str:
         return self.types

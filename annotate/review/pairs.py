@@ -1,7 +1,8 @@
-"""What a manager does to a pair: exclude it, or correct its text."""
+"""What a manager does to a pair: exclude it, change how many people it needs, or correct its text."""
 
 from annotate.errors import Conflict, Refused
 from annotate.projects.models import Pair, State
+from annotate.review.queue import admit_extras
 from annotate.review.state import locked, reopen, settle
 from annotate.suggestions.suggestions import request_suggestions
 from ists.pairs import MAX_TOKENS
@@ -12,10 +13,26 @@ def set_excluded(*, pair: Pair, excluded: bool) -> None:
     """An excluded pair is neither served, exported nor trained on. Its work is kept."""
     with locked(pair):
         _refuse_if_replaced(pair)
-        pair.state = State.EXCLUDED if excluded else State.OPEN
+        pair.excluded = excluded
         settle(pair)
     if not excluded:
         request_suggestions(project=pair.project)
+
+
+def set_planned(*, pair: Pair, planned: int) -> None:
+    """Change how many annotations the pair's gold waits for. Gold that a person settled stands."""
+    with locked(pair):
+        _refuse_if_replaced(pair)
+        placed = sum(annotation.holds_place for annotation in pair.annotations.all())
+        if not pair.planned:
+            raise Refused(f"No one has opened {pair} yet, so the project's overlap decides.")
+        if planned < placed:
+            raise Refused(f"{placed} people have {pair} already.")
+        if planned > pair.planned:
+            reopen(pair)
+        pair.planned = planned
+        admit_extras(pair)
+        settle(pair)
 
 
 def fix_text(*, pair: Pair, text1: str, text2: str) -> Pair:
@@ -32,12 +49,12 @@ def fix_text(*, pair: Pair, text1: str, text2: str) -> Pair:
         raise Refused("The text is unchanged.")
     with locked(pair):
         _refuse_if_replaced(pair)
-        position, pair.position, pair.state = pair.position, None, State.REPLACED
-        reopen(pair)
+        kept = {name: getattr(pair, name) for name in ("project", "position", "key", "metadata", "excluded")}
+        pair.position = None
+        reopen(pair, overruling=True)
         settle(pair)
-        fixed = Pair.objects.create(
-            project=pair.project, position=position, key=pair.key, metadata=pair.metadata, replaces=pair, **sentences
-        )
+        fixed = Pair.objects.create(replaces=pair, **kept, **sentences)
+        settle(fixed)
     request_suggestions(project=pair.project)
     return fixed
 

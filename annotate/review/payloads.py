@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from django.contrib.auth.models import User
+
 from annotate.projects.models import Alignment, Pair, State
 from annotate.review.gold import version
-from annotate.review.models import Annotation, Comment, Gold, Kind, Revision, Status
-from annotate.review.state import current_gold
+from annotate.review.models import Annotation, Comment, Condition, Gold, Kind, Revision, Status
+from annotate.review.sightings import note_inspection
+from annotate.review.state import WITHDRAWN, current_gold
 from annotate.suggestions.models import Suggestion, newest_suggestion
 from ists.metric import figures
 
@@ -17,7 +20,8 @@ def task(annotation: Annotation) -> Json:
     pair = annotation.pair
     practice = annotation.kind == Kind.PRACTICE
     gold = current_gold(pair) if annotation.status == Status.SUBMITTED and pair.state == State.GOLD else None
-    start = annotation.latest or annotation.suggestion
+    suggested = annotation.resuggestion or annotation.suggestion
+    start = annotation.latest or suggested
     return {
         "id": annotation.pk,
         "project": annotation.project_id,
@@ -26,19 +30,26 @@ def task(annotation: Annotation) -> Json:
         "revision": annotation.revision_number,
         "flagged": annotation.flagged,
         "blind": pair.blind and not practice,
+        "withdrawn": withdrawn(pair),
         "pair": _pair(pair),
-        **(_alignment(start) if start else _blank(pair)),
-        "suggestion": suggestion(annotation.suggestion),
+        **(_alignment(start) if start else _blank(pair, practice or annotation.condition == Condition.MODEL_CHUNKS)),
+        "suggestion": suggestion(suggested),
         "gold": gold and {"origin": gold.origin, **_alignment(gold)},
         "practice": _practice(annotation) if practice else None,
         "comments": [comment(each) for each in annotation.comments.select_related("author")],
     }
 
 
-def inspection(pair: Pair) -> Json:
+def withdrawn(pair: Pair) -> str | None:
+    return pair.state if pair.state in WITHDRAWN else None
+
+
+def inspection(pair: Pair, viewer: User) -> Json:
     """Everyone's work on a pair, for an adjudicator or a manager."""
+    note_inspection(user=viewer, pairs=Pair.objects.filter(pk=pair.pk))
     annotations = pair.annotations.exclude(kind=Kind.PRACTICE).select_related("user", "latest").order_by("pk")
-    gold = current_gold(pair)
+    golds = list(pair.golds.select_related("adjudicator").order_by("-pk"))
+    draft = pair.gold_drafts.filter(user=viewer).first()
     successor = Pair.objects.filter(replaces=pair).values_list("pk", flat=True).first()
     return {
         "pair": _pair(pair),
@@ -50,9 +61,12 @@ def inspection(pair: Pair) -> Json:
         "replaces": pair.replaces_id,
         "replaced_by": successor,
         "version": version(pair),
-        "blank": _blank(pair),
-        "gold": gold and _gold(gold),
-        "annotations": [_work(annotation) for annotation in annotations.prefetch_related("comments__author")],
+        "revised": pair.revised,
+        "blank": _blank(pair, not pair.wholly_blind),
+        "gold": next((_gold(gold) for gold in golds if gold.current), None),
+        "earlier_golds": [_gold(gold) for gold in golds if not gold.current],
+        "draft": draft and {"base": draft.base, "decided": draft.decided, **_alignment(draft)},
+        "annotations": [_work(annotation, pair) for annotation in annotations.prefetch_related("comments__author")],
     }
 
 
@@ -77,22 +91,28 @@ def _alignment(alignment: Alignment) -> Json:
     return {"chunks1": alignment.chunks1, "chunks2": alignment.chunks2, "links": alignment.links}
 
 
-def _blank(pair: Pair) -> Json:
-    """No links, on the best chunks at hand: the file's, the chunker's, gold's, or else one for each token."""
-    chunked = None if pair.chunks1 and pair.chunks2 else newest_suggestion(pair) or current_gold(pair)
+def _blank(pair: Pair, helped: bool) -> Json:
+    """No links, on the file's chunks or, if `helped`, the model's or gold's. Else each sentence is one chunk to cut."""
+    chunked = (newest_suggestion(pair) or current_gold(pair)) if helped and not pair.chunked else None
     return {
-        "chunks1": pair.chunks1 or (chunked.chunks1 if chunked else list(range(len(pair.tokens1)))),
-        "chunks2": pair.chunks2 or (chunked.chunks2 if chunked else list(range(len(pair.tokens2)))),
+        "chunks1": pair.chunks1 or (chunked.chunks1 if chunked else [0]),
+        "chunks2": pair.chunks2 or (chunked.chunks2 if chunked else [0]),
         "links": [],
     }
 
 
 def _gold(gold: Gold) -> Json:
     adjudicator = gold.adjudicator.username if gold.adjudicator else None
-    return {"origin": gold.origin, "adjudicator": adjudicator, **_alignment(gold)}
+    return {
+        "id": gold.pk,
+        "origin": gold.origin,
+        "adjudicator": adjudicator,
+        "created": gold.created,
+        **_alignment(gold),
+    }
 
 
-def _work(annotation: Annotation) -> Json:
+def _work(annotation: Annotation, pair: Pair) -> Json:
     return {
         "id": annotation.pk,
         "user": annotation.user.username,
@@ -100,6 +120,8 @@ def _work(annotation: Annotation) -> Json:
         "status": annotation.status,
         "flagged": annotation.flagged,
         "assisted": annotation.suggestion_id is not None,
+        "condition": annotation.condition,
+        "after_gold": pair.reviewed is not None and (annotation.latest_id or 0) > pair.reviewed,
         "seconds": annotation.seconds,
         "work": annotation.latest and _alignment(annotation.latest),
         "comments": [comment(each) for each in annotation.comments.all()],

@@ -12,8 +12,8 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from annotate.projects.models import Pair, Project, State
-from annotate.review.models import Annotation, Kind, Status
-from annotate.review.state import WITHDRAWN, locked, settle
+from annotate.review.models import Annotation, Condition, Kind, Status
+from annotate.review.state import WITHDRAWN, locked, settle, standing
 from annotate.suggestions.models import newest_suggestion
 
 
@@ -76,9 +76,12 @@ def _open(project: Project, pair: Pair, user: User) -> Annotation | None:
     """Claim a pair that no one has had, and decide how it will be annotated."""
     pair.planned = project.overlap_people if _chance(project.overlap_percent) else 1
     pair.blind = _chance(project.blind_percent)
+    pair.wholly_blind = pair.blind and project.wholly_blind
+    # The first claim is an empty draft, which changes nothing of the pair's standing but its vacancy.
+    pair.vacant = standing(pair, [Annotation()], None).vacant
+    decided = {name: getattr(pair, name) for name in ("planned", "blind", "wholly_blind", "vacant")}
     with transaction.atomic():
-        unopened = Pair.objects.filter(pk=pair.pk, planned=0, vacant=True)
-        if not unopened.update(planned=pair.planned, blind=pair.blind, vacant=pair.planned > 1):
+        if not Pair.objects.filter(pk=pair.pk, planned=0, vacant=True).update(**decided):
             return None
         return _assign(project, pair, user)
 
@@ -101,9 +104,17 @@ def _join(project: Project, pair: Pair, user: User) -> Annotation | None:
 
 
 def _assign(project: Project, pair: Pair, user: User) -> Annotation:
-    suggestion = None if pair.blind else newest_suggestion(pair)
-    lease = new_lease(project)
-    return Annotation.objects.create(project=project, pair=pair, user=user, suggestion=suggestion, lease_until=lease)
+    annotation = Annotation(project=project, pair=pair, user=user, lease_until=new_lease(project))
+    if not pair.blind and (suggestion := newest_suggestion(pair)):
+        annotation.suggestion, annotation.condition = suggestion, Condition.ASSISTED
+    elif pair.blind and shows_model_chunks(pair):
+        annotation.condition = Condition.MODEL_CHUNKS
+    annotation.save()
+    return annotation
+
+
+def shows_model_chunks(pair: Pair) -> bool:
+    return not (pair.chunked or pair.wholly_blind) and newest_suggestion(pair) is not None
 
 
 def _chance(percent: int) -> bool:
@@ -137,3 +148,13 @@ def lapse(drafts: QuerySet[Annotation]) -> None:
             # Filtered again under the lock: a save may have renewed or submitted it meanwhile.
             if drafts.filter(pk=annotation.pk).update(status=Status.LAPSED, lease_until=None):
                 settle(annotation.pair)
+
+
+def admit_extras(pair: Pair) -> None:
+    """Give the free places of a `locked` pair to work that came late, so that they wait for no one else."""
+    annotations = list(pair.annotations.order_by("-status", "pk"))  # Submitted work goes before drafts.
+    free = max(pair.planned, 1) - sum(annotation.holds_place for annotation in annotations)
+    extras = [each for each in annotations if each.kind == Kind.EXTRA and each.status != Status.SKIPPED]
+    for annotation in extras[: max(free, 0)]:
+        lease = None if annotation.submitted else new_lease(pair.project)
+        Annotation.objects.filter(pk=annotation.pk).update(kind=Kind.PLANNED, lease_until=lease)

@@ -1,8 +1,7 @@
-"""The shapes of the review API. Answers are built by `presenting`, and described here for the schema."""
+"""The shapes of the review API. Answers are built by `payloads`, and described here for the schema."""
 
 from typing import Any
 
-from rest_framework import serializers
 from rest_framework import serializers as s
 
 from annotate.review.models import Annotation
@@ -10,9 +9,12 @@ from annotate.suggestions.serializers import (
     AlignmentSerializer,
     SuggestionSerializer,
 )
+from ists.pairs import MAX_TOKENS
 
 MAX_SECONDS = 3600
 MAX_HELD = 50
+MAX_ID = 2**62
+_WITHDRAWN = "excluded or replaced, if a manager has taken the pair out. Your work is kept."
 
 
 class NextSerializer(s.Serializer[Any]):
@@ -29,8 +31,64 @@ class SaveSerializer(AlignmentSerializer):
     next = NextSerializer(required=False, help_text="Also fetch from the queue, which saves a request.")
 
 
-class AdjudicateSerializer(AlignmentSerializer):
+class BaseSerializer(s.Serializer[Any]):
     base = s.CharField(max_length=50, help_text="The pair's `version` when you read it.")
+
+
+class AdjudicateSerializer(BaseSerializer, AlignmentSerializer):
+    pass
+
+
+class RestoreSerializer(BaseSerializer):
+    gold = s.IntegerField(min_value=0, max_value=MAX_ID, help_text="The id of one of the pair's `earlier_golds`.")
+
+
+class GoldDraftSerializer(AdjudicateSerializer):
+    decided = s.ListField(
+        child=s.IntegerField(min_value=0, max_value=2 * MAX_TOKENS),
+        max_length=2 * MAX_TOKENS,
+        allow_null=True,
+        default=None,
+        help_text="The differences between the annotations that you have decided, by number from 0.",
+    )
+
+
+class PlannedSerializer(s.Serializer[Any]):
+    planned = s.IntegerField(min_value=1, max_value=10, help_text="How many annotations its gold waits for.")
+
+
+class SendBackSerializer(s.Serializer[Any]):
+    text = s.CharField(max_length=5000)
+    drop_gold = s.BooleanField(default=False, help_text="Also drop gold that a person settled.")
+
+
+class RemedySerializer(s.Serializer[Any]):
+    remedy = s.ChoiceField(
+        ["offer", "settle"],
+        help_text="offer: back into the queue, also for those who skipped it. settle: make do with its work.",
+    )
+    pairs = s.ListField(
+        child=s.IntegerField(min_value=0, max_value=MAX_ID),
+        max_length=1000,
+        required=False,
+        help_text="Their ids. Leave it out for all stuck pairs.",
+    )
+
+
+class FreedSerializer(s.Serializer[Any]):
+    freed = s.IntegerField()
+
+
+class StuckSerializer(s.Serializer[Any]):
+    id = s.IntegerField()
+    key = s.CharField(help_text="Its id in files.")
+    text1 = s.CharField()
+    text2 = s.CharField()
+    planned = s.IntegerField()
+    reason = s.CharField()
+    submitted = s.ListField(child=s.CharField())
+    skipped = s.ListField(child=s.CharField())
+    awaited = s.ListField(child=s.CharField(), help_text="Those who have yet to submit it again.")
 
 
 class FlagSerializer(s.Serializer[Any]):
@@ -78,6 +136,7 @@ class TaskSerializer(AlignmentSerializer):
     revision = s.IntegerField()
     flagged = s.BooleanField()
     blind = s.BooleanField()
+    withdrawn = s.CharField(allow_null=True, help_text=_WITHDRAWN)
     pair = PairSerializer()
     suggestion = SuggestionSerializer(allow_null=True)
     gold = SettledSerializer(allow_null=True, help_text="Once you have submitted and the pair is settled.")
@@ -100,6 +159,7 @@ class SavedSerializer(s.Serializer[Any]):
     revision = s.IntegerField()
     status = s.CharField()
     kind = s.CharField()
+    withdrawn = s.CharField(allow_null=True, help_text=_WITHDRAWN)
     next = QueueSerializer(allow_null=True)
 
 
@@ -110,7 +170,9 @@ class RevisionSerializer(AlignmentSerializer):
 
 
 class GoldSerializer(SettledSerializer):
+    id = s.IntegerField()
     adjudicator = s.CharField(allow_null=True)
+    created = s.DateTimeField()
 
 
 class WorkSerializer(s.Serializer[Any]):
@@ -120,6 +182,8 @@ class WorkSerializer(s.Serializer[Any]):
     status = s.CharField()
     flagged = s.BooleanField()
     assisted = s.BooleanField()
+    condition = s.CharField(help_text="blind, model_chunks or assisted")
+    after_gold = s.BooleanField(help_text="It has changed since a person settled the gold.")
     seconds = s.FloatField()
     work = AlignmentSerializer(allow_null=True)
     comments = CommentSerializer(many=True)
@@ -136,7 +200,10 @@ class InspectionSerializer(s.Serializer[Any]):
     replaced_by = s.IntegerField(allow_null=True)
     version = s.CharField()
     blank = AlignmentSerializer(help_text="The chunks to start from where there is no work.")
+    revised = s.BooleanField(help_text="Work that differs from its gold came in after a person had settled it.")
     gold = GoldSerializer(allow_null=True)
+    earlier_golds = GoldSerializer(many=True, help_text="The newest first.")
+    draft = GoldDraftSerializer(allow_null=True, help_text="Your own edits that are not gold yet.")
     annotations = WorkSerializer(many=True)
 
 
@@ -153,11 +220,11 @@ class HistorySerializer(s.ModelSerializer[Annotation]):
         fields = ["id", "key", "text1", "text2", "kind", "status", "flagged", "differs_from_gold"]
 
 
-class HistoryFilter(serializers.Serializer[Any]):
-    before = serializers.IntegerField(required=False, min_value=0, max_value=2**62, help_text="An annotation's id.")
-    differing = serializers.BooleanField(required=False, help_text="Only work that differs from settled gold.")
+class HistoryFilter(s.Serializer[Any]):
+    before = s.IntegerField(required=False, min_value=0, max_value=MAX_ID, help_text="An annotation's id.")
+    differing = s.BooleanField(required=False, help_text="Only work that differs from settled gold.")
 
 
-class DisputesSerializer(serializers.Serializer[Any]):
-    count = serializers.IntegerField()
-    pairs = serializers.ListField(child=serializers.IntegerField(), help_text="The ids of the first 200.")
+class DisputesSerializer(s.Serializer[Any]):
+    count = s.IntegerField()
+    pairs = s.ListField(child=s.IntegerField(), help_text="The ids of the first 200.")

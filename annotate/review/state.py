@@ -1,22 +1,37 @@
-"""Derives a pair's gold, state and vacancy from its annotations.
+"""Derives all that is stored about a pair for speed: its state, its annotations' outcomes, and its comparisons.
 
 Every change to a pair's work happens inside `locked(pair)` and ends with `settle(pair)`.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
 from annotate.projects.models import Pair, State
-from annotate.review.models import Annotation, Gold, Kind, Origin, Status
+from annotate.review.acceptance import Acceptance, acceptance
+from annotate.review.agreement import compare
+from annotate.review.models import Annotation, Comparison, Gold, Origin, SharedLink, Status, least_blind
 from annotate.review.work import Work
-from ists.links import Link, meanings
 
 #: States that only a manager's action changes.
 WITHDRAWN = (State.EXCLUDED, State.REPLACED)
+#: Gold that follows from the annotations, and that no person decided on.
+UNDECIDED = (Origin.SOLE, Origin.AGREED)
 
-_CHANGING = ("position", "planned", "blind", "state", "vacant", "flagged", "link_types")
+
+class Standing(NamedTuple):
+    """A pair's derived fields."""
+
+    state: str
+    vacant: bool
+    flagged: bool
+    revised: bool
+    link_types: str
+
+
+_CHANGING = ("position", "planned", "blind", "wholly_blind", "excluded", "reviewed", *Standing._fields)
 
 
 @contextmanager
@@ -33,51 +48,78 @@ def current_gold(pair: Pair) -> Gold | None:
     return next(iter(Gold.objects.filter(pair=pair, current=True)), None)
 
 
-def reopen(pair: Pair) -> None:
-    Gold.objects.filter(pair=pair, current=True).update(current=False)
+def reopen(pair: Pair, *, overruling: bool = False) -> None:
+    """Turn the pair's gold into history. Gold that a person settled goes only when someone is `overruling` it."""
+    golds = Gold.objects.filter(pair=pair, current=True)
+    (golds if overruling else golds.filter(origin__in=UNDECIDED)).update(current=False)
+    if overruling:
+        pair.reviewed = None
 
 
 def settle(pair: Pair) -> None:
-    annotations = list(Annotation.objects.filter(pair=pair).select_related("latest").order_by("pk"))
+    """Make gold of work that agrees, and store the pair with all that follows from its work."""
+    annotations = list(Annotation.objects.filter(pair=pair).select_related("latest", "suggestion").order_by("pk"))
+    gold = current_gold(pair)
+    derived = standing(pair, annotations, gold and Work.of(gold))
+    if derived.state == State.DISPUTED and (gold := _gold_if_agreed(pair, annotations)):
+        derived = standing(pair, annotations, Work.of(gold))
+    for name, value in derived._asdict().items():
+        setattr(pair, name, value)
+    pair.save(update_fields=_CHANGING)
+
+    settled = Work.of(gold) if gold and pair.state == State.GOLD else None
+    for annotation in annotations:
+        fields = outcome(annotation, settled)
+        if any(getattr(annotation, name) != value for name, value in fields.items()):
+            Annotation.objects.filter(pk=annotation.pk).update(**fields)
+    if sum(annotation.independent_id is not None for annotation in annotations) > 1:
+        _store_comparisons(pair, annotations)
+
+
+def standing(pair: Pair, annotations: Sequence[Annotation], gold: Work | None) -> Standing:
     placed = [annotation for annotation in annotations if annotation.holds_place]
     full = len(placed) >= max(pair.planned, 1)
-    gold = None
-    if pair.state not in WITHDRAWN:
-        all_in = full and all(annotation.status == Status.SUBMITTED for annotation in placed)
-        gold = current_gold(pair) or (_gold_if_agreed(pair, placed) if all_in else None)
-        pair.state = State.GOLD if gold else State.DISPUTED if all_in else State.OPEN
-    pair.vacant = pair.state == State.OPEN and not full
-    pair.flagged = any(annotation.flagged for annotation in annotations)
-    known = [gold] if gold else [annotation.latest for annotation in independent(annotations)]
-    pair.link_types = link_types(link for alignment in known if alignment for link in alignment.ists_links())
-    pair.save(update_fields=_CHANGING)
-    for annotation in annotations:
-        _mark_difference(annotation, gold)
+    if pair.position is None or pair.excluded:
+        state, gold = State.REPLACED if pair.position is None else State.EXCLUDED, None
+    elif gold:
+        state = State.GOLD
+    else:
+        state = State.DISPUTED if full and all(each.status == Status.SUBMITTED for each in placed) else State.OPEN
+    revisions = [each.latest for each in annotations if each.counts_as_work and each.latest]
+    unreviewed = [each for each in revisions if pair.reviewed is not None and each.pk > pair.reviewed]
+    links = gold.links if gold else [link for each in revisions for link in each.ists_links()]
+    return Standing(
+        state=state.value,
+        vacant=state == State.OPEN and not full,
+        flagged=any(annotation.flagged for annotation in annotations),
+        revised=gold is not None and not all(gold.agrees_with(Work.of(each)) for each in unreviewed),
+        link_types=" ".join(sorted({tag for link in links for tag in link.tags})),
+    )
 
 
-def _gold_if_agreed(pair: Pair, submitted: Sequence[Annotation]) -> Gold | None:
-    works = [Work.of(annotation.latest) for annotation in submitted if annotation.latest]
-    if len({meanings(work.links) for work in works}) > 1:
+def outcome(annotation: Annotation, gold: Work | None) -> dict[str, Any]:
+    """An annotation's derived fields."""
+    work = Work.of(annotation.latest) if annotation.latest and annotation.status == Status.SUBMITTED else None
+    taken = acceptance(work, Work.of(annotation.suggestion)) if work and annotation.suggestion else Acceptance()
+    return {"differs_from_gold": bool(work and gold and not work.agrees_with(gold)), **taken._asdict()}
+
+
+def _gold_if_agreed(pair: Pair, annotations: Sequence[Annotation]) -> Gold | None:
+    placed = [annotation for annotation in annotations if annotation.holds_place]
+    first, *others = (Work.of(annotation.latest) for annotation in placed if annotation.latest)
+    if not all(map(first.agrees_with, others)):
         return None
-    origin = Origin.SOLE if len(works) == 1 else Origin.AGREED
-    return Gold.objects.create(pair=pair, origin=origin, assisted=any_assisted(submitted), **works[0].fields())
+    condition = least_blind(annotation.condition for annotation in placed)
+    origin = Origin.AGREED if others else Origin.SOLE
+    return Gold.objects.create(pair=pair, origin=origin, condition=condition, **first.fields())
 
 
-def _mark_difference(annotation: Annotation, gold: Gold | None) -> None:
-    work = annotation.latest if annotation.status == Status.SUBMITTED else None
-    differs = gold is not None and work is not None and meanings(work.ists_links()) != meanings(gold.ists_links())
-    if differs != annotation.differs_from_gold:
-        Annotation.objects.filter(pk=annotation.pk).update(differs_from_gold=differs)
-
-
-def link_types(links: Iterable[Link]) -> str:
-    return " ".join(sorted({tag for link in links for tag in link.tags}))
-
-
-def independent(annotations: Iterable[Annotation]) -> list[Annotation]:
-    """Those that are someone's finished judgement: a draft may only echo its suggestion, and practice is practice."""
-    return [each for each in annotations if each.status == Status.SUBMITTED and each.kind != Kind.PRACTICE]
-
-
-def any_assisted(annotations: Sequence[Annotation]) -> bool:
-    return any(annotation.suggestion_id and annotation.kind != Kind.PRACTICE for annotation in annotations)
+def _store_comparisons(pair: Pair, annotations: Sequence[Annotation]) -> None:
+    for annotation in annotations:
+        if annotation.independent_id == annotation.latest_id:
+            annotation.independent = annotation.latest  # Spares a query.
+    comparisons, shared = compare(pair, annotations)
+    pair.comparisons.all().delete()
+    pair.shared_links.all().delete()
+    Comparison.objects.bulk_create(Comparison(**row) for row in comparisons)
+    SharedLink.objects.bulk_create(SharedLink(**row) for row in shared)

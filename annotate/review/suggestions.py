@@ -17,7 +17,8 @@ from annotate.projects.duplicates import fingerprint
 from annotate.projects.models import Pair as StoredPair
 from annotate.projects.models import Project
 from annotate.review import payloads
-from annotate.review.models import Annotation, Kind
+from annotate.review.models import Annotation, Condition, Kind
+from annotate.review.state import locked, settle
 from annotate.review.work import check_chunks
 from annotate.suggestions.live import live_aligner
 from annotate.suggestions.models import Suggestion, as_json
@@ -39,15 +40,18 @@ def request_resuggestion(*, annotation: Annotation, chunks1: Sequence[int], chun
 
 
 def resuggest(run: Run) -> None:
-    """It changes which suggestion the annotation was shown, and none of the person's links."""
+    """It changes none of the person's links, and acceptance still goes by the first suggestion shown."""
     arguments = run.job.arguments
     annotation = Annotation.objects.select_related("pair", "project").get(pk=arguments["annotation"])
     pair = replace(annotation.pair.to_ists(), chunks1=tuple(arguments["chunks1"]), chunks2=tuple(arguments["chunks2"]))
     aligner = live_aligner(annotation.project)
     suggestion = Suggestion.of(annotation.pair, aligner.name, aligner.align([pair])[0], on_request=True)
-    with run.committing():
+    with run.committing(), locked(annotation.pair):
         suggestion.save()
-        Annotation.objects.filter(pk=annotation.pk).update(suggestion=suggestion)
+        row = Annotation.objects.filter(pk=annotation.pk)
+        if not row.filter(suggestion=None).update(suggestion=suggestion, condition=Condition.ASSISTED):
+            row.update(resuggestion=suggestion)
+        settle(annotation.pair)
         run.finish(payloads.suggestion(suggestion))
 
 

@@ -1,4 +1,4 @@
-"""A person's chunks and links: the rules that they must keep, and what they made of the suggestion."""
+"""A person's chunks and links, and the rules that they must keep."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any, Self
 from annotate.errors import Refused
 from annotate.projects.models import Alignment, Pair
 from ists.chunks import Chunks, are_valid, spans, with_leftovers
-from ists.links import SCORES, Link
+from ists.links import SCORES, Link, meanings
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,12 @@ class Work:
 
     @classmethod
     def of(cls, alignment: Alignment) -> Self:
-        return cls(tuple(alignment.chunks1), tuple(alignment.chunks2), alignment.ists_links())
+        return cls(tuple(alignment.chunks1), tuple(alignment.chunks2), tuple(map(Link.from_json, alignment.links)))
+
+    def agrees_with(self, other: "Work") -> bool:
+        """The same chunks and the same links, whatever their order."""
+        chunks_agree = (self.chunks1, self.chunks2) == (other.chunks1, other.chunks2)
+        return chunks_agree and meanings(self.links) == meanings(other.links)
 
     def completed(self, pair: Pair) -> "Work":
         """With a NOALI for all that is left over."""
@@ -82,23 +87,3 @@ def _side_fault(sentence: int, side: Collection[int], chunks: Sequence[range]) -
     if chosen != whole or len(chosen) < len(side):
         return f"its words in sentence {sentence} are not whole chunks of that sentence, each word once"
     return ""
-
-
-def origins(links: Sequence[Link], suggested: Sequence[Link]) -> list[str | None]:
-    """For each link: accepted as suggested, changed from a suggested link, or added. None for NOALI."""
-    meanings = {link.meaning for link in suggested}
-
-    def origin(link: Link) -> str:
-        if link.meaning in meanings:
-            return "accepted"
-        return "changed" if any(_overlap(link, other) for other in suggested) else "added"
-
-    return [origin(link) if link.aligned else None for link in links]
-
-
-def count_removed(links: Sequence[Link], suggested: Sequence[Link]) -> int:
-    return sum(not any(_overlap(link, other) for link in links) for other in suggested)
-
-
-def _overlap(link: Link, other: Link) -> bool:
-    return not set(link.source).isdisjoint(other.source) and not set(link.target).isdisjoint(other.target)

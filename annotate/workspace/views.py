@@ -13,6 +13,8 @@ from annotate.projects.access import membership_for, project_for
 from annotate.projects.forms import MemberForm, SettingsForm
 from annotate.projects.models import Project, Role
 from annotate.projects.projects import count_states
+from annotate.review.annotations import submitted_work
+from annotate.review.stuck import stuck_pairs
 from annotate.suggestions.suggestions import latest_suggestion_job
 from annotate.workspace import projects
 
@@ -25,7 +27,9 @@ def overview(request: HttpRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "states": count_states(project),
-        "submitted": project.annotations.filter(user=signed_in(request), status="submitted").count(),
+        "submitted": submitted_work().filter(project=project, user=signed_in(request)).count(),
+        "revised": project.viewer_adjudicates and project.pairs.filter(revised=True).count(),
+        "stuck": project.viewer_manages and stuck_pairs(project).count(),
         "jobs": jobs,
         "busy": any(job.unfinished for job in jobs),
         "importing": any(job.unfinished and job.queue == Queue.IMPORTS for job in jobs),

@@ -1,5 +1,7 @@
 """A small project and the people around it, who act through the API as the editor does."""
 
+import json
+
 from django.contrib.auth.models import User
 from rest_framework.test import APIClient
 
@@ -21,7 +23,7 @@ PARK = link([3, 4, 5], [4], "SPE1", 3)
 SUGGESTED = [DOG, RUNS]
 
 
-def add_pairs(project, count, suggested=True):
+def add_pairs(project, count, suggested=True, chunked=True):
     pairs = []
     for position in range(project.size + 1, project.size + count + 1):
         text1, text2 = f"A dog runs in park {position}", "A brown dog sprints outside"
@@ -35,7 +37,7 @@ def add_pairs(project, count, suggested=True):
             tokens2=text2.split(),
             suggested_by="default#0" if suggested else "",
             confidence=0.5 if suggested else None,
-            **CHUNKS,
+            **(CHUNKS if chunked else {}),
         )
         if suggested:
             links = [{**each, "confidence": 0.7, "alternatives": [], "evidence": []} for each in SUGGESTED]
@@ -87,6 +89,19 @@ class Person(APIClient):
     def inspect(self, pair):
         return self.get(f"/api/pairs/{pair.pk}/")
 
-    def adjudicate(self, pair, links, base=None):
-        body = {"base": base or self.inspect(pair).json()["version"], **CHUNKS, "links": links}
+    def adjudicate(self, pair, links, base=None, **chunks):
+        body = {"base": base or self.inspect(pair).json()["version"], **CHUNKS, **chunks, "links": links}
         return self.put(f"/api/pairs/{pair.pk}/gold/", body)
+
+    def on_gold(self, pair, action, **body):
+        return self.post(f"/api/pairs/{pair.pk}/gold/{action}/", {"base": self.inspect(pair).json()["version"], **body})
+
+    def act(self, task, action, **body):
+        return self.post(f"/api/annotations/{task['id']}/{action}/", body)
+
+    def dashboard(self):
+        return self.get(f"/api/projects/{self.project.pk}/dashboard/").json()
+
+    def exported(self, **options):
+        response = self.get(f"/api/projects/{self.project.pk}/export/", {"file_format": "jsonl", **options})
+        return [json.loads(line) for line in b"".join(response.streaming_content).splitlines()]

@@ -32,6 +32,8 @@ TABLE = [
     (MANAGERS, "settings people change-member remove-member reset-link withdraw-invitation api:project.patch"),
     (MANAGERS, "api:members api:member api:reset-link api:invitations api:invitation"),
     (MANAGERS, "suggest cancel-job api:suggest api:align api:jobs api:job api:cancel-job"),
+    (ADJUDICATORS, "api:restore-gold api:keep-gold api:gold-draft"),
+    (MANAGERS, "api:drop-gold api:planned stuck api:stuck"),
     (MANAGERS, "api:send-back api:excluded api:fix-text dashboard api:dashboard"),
     (MANAGERS, "upload preview discard-upload export download-export"),
     (MANAGERS, "api:import api:uploads api:upload api:import-upload api:export api:export-summary"),

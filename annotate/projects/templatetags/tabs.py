@@ -22,7 +22,7 @@ GROUPS = {
     ),
 }
 #: Pages without a tab, and the page that each belongs to.
-_UNDER = {"pair": "pairs", "preview": "project"}
+_UNDER = {"pair": "pairs", "stuck": "pairs", "preview": "project"}
 
 
 class Tab(NamedTuple):

@@ -46,7 +46,7 @@ def test_an_official_wa_file_comes_back_intact(command, test_data, tmp_path, ste
     command("import_pairs", "P", official, "--gold")
     command("export_gold", "P", "-o", tmp_path / "out")
     assert list(read_pairs([tmp_path / "out/P.wa"])) == list(read_pairs([official]))
-    assert all(pair.chunked for pair in read_pairs(list((tmp_path / "out").iterdir())))
+    assert all(pair.derived_chunks for pair in read_pairs(list((tmp_path / "out").iterdir())))
 
 
 def test_the_zip_holds_only_gold_with_every_token_covered(busy, download, tmp_path):

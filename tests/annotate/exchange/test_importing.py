@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
 
@@ -13,6 +13,7 @@ from annotate.exchange.rows import BATCH
 from annotate.jobs.jobs import cancel
 from annotate.jobs.models import Job
 from annotate.jobs.runs import work
+from annotate.learning.split import lesson
 from annotate.projects.models import Pair, Project
 from annotate.review.gold import gold_of
 
@@ -179,3 +180,18 @@ def test_a_worker_that_inherits_a_killed_command_says_what_happened(project):
     work("imports")
     job.refresh_from_db()
     assert (job.state, "interrupted" in job.error) == ("failed", True)
+
+
+@pytest.mark.parametrize("spoil", ["nothing", "the chunk files' spaces", "the status"])
+def test_derived_chunks_never_come_back_as_a_persons(project, wa, tmp_path, spoil):
+    """Either mark is enough, since an editor or another tool may drop one."""
+    call_command("import_pairs", "First", wa, "--gold")
+    call_command("export_gold", "First", "-o", tmp_path / "out")
+    for path in (tmp_path / "out").iterdir():
+        if spoil == "the status":
+            path.write_text(path.read_text().replace("derived-chunks", ""))
+        elif spoil != "nothing":
+            path.write_text("".join(f"{line.rstrip()}\n" for line in path.read_text().splitlines()))
+    call_command("import_pairs", project.name, *(tmp_path / "out").iterdir(), "--gold")
+    gold = gold_of(project).first()
+    assert (gold.derived_chunks, gold.chunks1, gold.pair.chunks1, lesson(gold).chunks1) == (True, [0, 2], None, None)

@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from annotate.glossary.edges import set_edge
 from annotate.graph.store import graph_for
 from annotate.projects.projects import create_project
 
@@ -110,7 +111,7 @@ def test_removing_all_own_edges_keeps_the_mutes(manager, project):
 
 def test_only_a_projects_managers_change_its_edges(manager, adjudicator, outsider, project):
     mine = manager.post(edges(manager), ASPIRIN).json()["id"]
-    theirs = edges.set_edge(project=create_project(name="Other"), user=outsider.user, **ASPIRIN).pk
+    theirs = set_edge(project=create_project(name="Other"), user=outsider.user, **ASPIRIN).pk
     for person, status in ((adjudicator, 403), (outsider, 404)):
         assert person.post(edges(person), WRONG).status_code == status
         assert person.delete(edges(person)).status_code == status

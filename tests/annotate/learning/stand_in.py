@@ -26,7 +26,7 @@ def add_gold(project, count, links=RIGHT, *, blind=False, texts=None, **gold):
     Pair.objects.bulk_create(pairs)
     project.size += count
     project.save(update_fields=["size"])
-    gold = {"origin": "sole", "assisted": not blind, "links": links, **CHUNKS, **gold}
+    gold = {"origin": "sole", "condition": "blind" if blind else "assisted", "links": links, **CHUNKS, **gold}
     return Gold.objects.bulk_create(Gold(pair=pair, **gold) for pair in pairs)
 
 

@@ -87,7 +87,7 @@ def test_fifty_blind_pairs_decide_alone_and_forty_nine_do_not(project, trainer, 
 
 
 def test_imported_gold_counts_as_blind_until_the_audit_has_swayed_it(project, adjudicator, trainer, retrain):
-    add_gold(project, 10, origin="imported", assisted=False)
+    add_gold(project, 10, origin="imported", condition="blind")
     run = retrain()
     assert run.version.verdict.unswayed == 2
     request_audit(project=project)

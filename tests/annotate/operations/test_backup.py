@@ -139,7 +139,7 @@ def come_from_the_future(members):
     [
         (lose_a_row, "review.Gold should have"),
         (lose_the_projects, "refused a row"),
-        (come_from_the_future, "another version"),
+        (come_from_the_future, "later version"),
         (lambda members: members.pop("manifest.json"), "not a Ligature backup"),
         (lambda members: members.update({"files/../outside": b""}), "damaged"),
         (lambda members: members.update({"knowledge.sqlite3": b"not a database" * 99}), "damaged"),

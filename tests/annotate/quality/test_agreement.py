@@ -75,7 +75,9 @@ def test_f1_is_the_official_metric_over_all_pairs(pairs, manager, annotator, tea
 
     # DOG weighs 6 · 1/3 and RUNS 1: precision 1 and recall 1/3. The shared link loses its type, and 1/5 of its score.
     assert assisted["f1"] == pytest.approx({"ali": 0.5, "type": 0, "score": 0.4, "type_score": 0})
-    assert assisted["couples"] == [{"first": "annotator", "second": "teammate", "pairs": 1, "f1": assisted["f1"]}]
+    assert assisted["couples"] == [
+        {"first": "annotator", "second": "teammate", "pairs": 1, "f1": assisted["f1"], "chunk_f1": 1}
+    ]
 
 
 def test_blind_and_assisted_pairs_are_kept_apart(project, pairs, manager, annotator, teammate):

@@ -56,7 +56,12 @@ def test_filters_narrow_together(pairs, manager, annotator, teammate):
     assert found(manager, flagged="false", state="gold") == ["1"]
     assert found(manager, person="annotator", type="EQUI") == found(manager, person="no one") == []
     work = rows(manager)[1]["work"]
-    assert work == {"people": ["teammate"], "types": ["EQUI", "NOALI", "POL", "SPE1"], "flagged": True}
+    assert work == {
+        "people": ["teammate"],
+        "types": ["EQUI", "NOALI", "POL", "SPE1"],
+        "flagged": True,
+        "revised": False,
+    }
 
 
 def test_the_type_filter_follows_gold_once_there_is_some(project, pairs, manager, annotator, teammate):
@@ -73,7 +78,9 @@ def test_neither_a_suggestion_nor_a_draft_shows(pairs, manager, annotator):
     annotator.save(annotator.next())
 
     assert found(manager, type="SPE2") == found(manager, person="annotator") == []
-    assert [row["work"] for row in rows(manager)] == [{"people": [], "types": [], "flagged": False}] * 3
+    assert [row["work"] for row in rows(manager)] == [
+        {"people": [], "types": [], "flagged": False, "revised": False}
+    ] * 3
 
 
 @pytest.mark.parametrize("viewer", ["manager", "adjudicator"])

@@ -2,13 +2,7 @@ import pytest
 
 from annotate.review.gold import gold_of
 from annotate.review.models import Comparison, Gold, SharedLink
-from tests.annotate.team import CHUNKS, DOG, PARK, RUNS, add_pairs, configure, link
-
-
-@pytest.fixture
-def pair(project):
-    configure(project, overlap_percent=100)
-    return add_pairs(project, 1)[0]
+from tests.annotate.team import CHUNKS, DOG, PARK, RUNS, link
 
 
 def test_gold_waits_for_everyone_and_needs_no_adjudicator_if_they_agree(project, pair, annotator, teammate):
@@ -36,8 +30,6 @@ def test_submitting_the_same_work_again_does_not_undo_an_adjudication(project, p
     adjudicator.adjudicate(pair, [RUNS])
     annotator.submit([DOG], task)
     assert gold_of(project).get().origin == "adjudicated"
-    annotator.submit([DOG, RUNS], task)
-    assert not gold_of(project).exists()
 
 
 def test_an_adjudication_of_work_that_has_changed_is_refused(pair, annotator, teammate, adjudicator):

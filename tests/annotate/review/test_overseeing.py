@@ -61,3 +61,20 @@ def test_a_newcomer_practises_on_gold_with_a_score_and_leaves_it_alone(project, 
     assert teammate.read(task)["practice"]["score"] == feedback["practice"]["score"]
     assert gold_of(project).get().origin == "sole"
     assert teammate.next()["kind"] == "planned"
+
+
+def test_an_excluded_pair_stays_excluded_when_its_text_is_fixed(project, annotator, manager):
+    (pair,) = add_pairs(project, 1)
+    manager.put(f"/api/pairs/{pair.pk}/excluded/", {"excluded": True})
+    fixed = manager.post(f"/api/pairs/{pair.pk}/text/", {"text1": "A cat runs.", "text2": pair.text2}).json()
+    assert (fixed["state"], annotator.next(unsuggested=True)) == ("excluded", None)
+
+
+def test_whoever_has_a_withdrawn_pair_open_is_told_and_their_work_is_kept(pairs, annotator, teammate, manager):
+    first, second = annotator.next(), teammate.next()
+    assert annotator.save(first, [DOG]).json()["withdrawn"] is None
+    manager.put(f"/api/pairs/{pairs[0].pk}/excluded/", {"excluded": True})
+    manager.post(f"/api/pairs/{pairs[1].pk}/text/", {"text1": "A cat runs.", "text2": pairs[1].text2})
+    assert annotator.save(first, [PARK]).json()["withdrawn"] == "excluded"
+    assert teammate.read(second)["withdrawn"] == "replaced"
+    assert manager.inspect(pairs[0]).json()["annotations"][0]["work"]["links"][0]["type"] == "SPE1"
