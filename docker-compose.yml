@@ -8,6 +8,7 @@ x-ligature: &ligature
   security_opt: ["no-new-privileges:true"]
   environment:
     LIGATURE_URL: ${LIGATURE_URL:-}
+    LIGATURE_PROXY: ${LIGATURE_PROXY:-}
     DATABASE_URL: postgres://ligature:${POSTGRES_PASSWORD:?set it in .env}@postgres/ligature
     CELERY_BROKER_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis/0
     NEO4J_URI: bolt://neo4j:7687

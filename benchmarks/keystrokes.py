@@ -104,7 +104,10 @@ def measure(server: Server, page: Page, pairs: list[Pair], folder: Path) -> list
         for pair in pairs:
             page.wait_for_selector(f'#editor[data-pair="{pair.id}"]')
             task = annotation_of(client, project, pair)
-            for key in " ".join(search(task, pair) or ["Enter"]).split():
+            keys = " ".join(search(task, pair) or ["Enter"]).split()
+            if keys == ["Enter"]:
+                page.wait_for_timeout(400)  # Sooner than a person could read the pair, it counts as a double press.
+            for key in keys:
                 page.keyboard.press(key.lower() if len(key) == 1 else key)
             pressed = page.evaluate("pressed.splice(0)")
             page.wait_for_selector('#save-state[data-state="saved"]')

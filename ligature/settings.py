@@ -1,6 +1,7 @@
 """Settings. All that a user can change comes from the environment; docs/running.md lists it."""
 
 from datetime import timedelta
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -63,6 +64,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "annotate.accounts.receipts.ReceiptMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -143,6 +145,10 @@ CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
 _url = urlsplit(LIGATURE_URL)
 if LIGATURE_URL and not (_url.scheme in ("http", "https") and _url.hostname and not _url.path):
     raise SystemExit(f"LIGATURE_URL must look like https://ligature.example.org, with no path, not {LIGATURE_URL!r}.")
+try:
+    LIGATURE_PROXY = [ip_network(each.strip(), strict=False) for each in env.list("LIGATURE_PROXY", default=[])]
+except ValueError as error:
+    raise SystemExit(f"LIGATURE_PROXY must list addresses, such as 127.0.0.1 or 172.16.0.0/12: {error}.") from None
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if _url.hostname:
     ALLOWED_HOSTS.append(f"[{_url.hostname}]" if ":" in _url.hostname else _url.hostname)
@@ -154,6 +160,9 @@ if _url.scheme == "https":
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 SESSION_COOKIE_NAME = "ligature_session"  # Cookies ignore ports, and other tools on this host use Django's name.
+CSRF_FAILURE_VIEW = "annotate.middleware.csrf_failure"
+# A message must outlive an answer that the browser dropped for a second click.
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -167,7 +176,6 @@ CONTENT_SECURITY_POLICY = {
 
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "projects"
-PASSWORD_RESET_TIMEOUT = 24 * 3600
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -175,6 +183,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 # A lab often shares one address, so an address alone never locks anyone out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "annotate.accounts.addresses.client_address"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_ON_SUCCESS = True

@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 
-for name in ("LIGATURE_URL", "CELERY_BROKER_URL", "NEO4J_URI", "NEO4J_USER", "NEO4J_PASSWORD"):
+for name in ("LIGATURE_URL", "LIGATURE_PROXY", "CELERY_BROKER_URL", "NEO4J_URI", "NEO4J_USER", "NEO4J_PASSWORD"):
     os.environ.pop(name, None)
 # Tests run beside real workers, and torch slows many times over with more threads than free cores.
 os.environ.setdefault("OMP_NUM_THREADS", "1")

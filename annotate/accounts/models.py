@@ -1,4 +1,4 @@
-"""API tokens. Only a token's digest is stored."""
+"""API tokens, of which only digests are stored, and receipts for forms."""
 
 from django.conf import settings
 from django.db import models
@@ -15,3 +15,18 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Receipt(models.Model):
+    """The last form that a browser sent, kept for a few minutes. Its first three fields are keyed digests."""
+
+    request = models.CharField(max_length=64, primary_key=True)
+    browser = models.CharField(max_length=64)
+    #: The session that the answer left the browser with.
+    session = models.CharField(max_length=64)
+    #: Where the answer led; empty until it has been given.
+    location = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Receipt of {self.created}"

@@ -3,7 +3,10 @@
 import hashlib
 import secrets
 
+from django.contrib import messages
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import User
+from django.http import HttpRequest
 from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed
 
@@ -22,6 +25,16 @@ def issue_token(*, user: User, name: str) -> tuple[Token, str]:
     """The token and its secret, which cannot be shown again."""
     secret = new_secret()
     return Token.objects.create(user=user, name=name, digest=digest(secret)), secret
+
+
+def revoke_tokens(*, user: AbstractBaseUser) -> int:
+    """Whoever knew a password could have made a token with it, so tokens end with the password."""
+    return Token.objects.filter(user=user.pk).delete()[0]
+
+
+def show_once(request: HttpRequest, label: str, secret: str) -> None:
+    """On the page that a form leads to, so that reloading that page makes no second secret."""
+    messages.success(request, f"{label}\n{secret}", extra_tags="secret")
 
 
 class TokenAuthentication(authentication.TokenAuthentication):

@@ -1,16 +1,18 @@
 from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
 from django.urls import path
+from django.views.generic import RedirectView
 
 from annotate.accounts import api as routes
 from annotate.accounts import views
 
 pages = [
     path("sign-in/", auth.LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
-    path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
+    path("sign-out/", login_not_required(auth.LogoutView.as_view()), name="sign-out"),
     path("account/", views.account, name="account"),
     path("account/password/", views.ChangePassword.as_view(), name="change-password"),
     path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),
-    path("reset/<uidb64>/<token>/", views.ResetPassword.as_view(), name="reset-password"),
+    path("admin/password_change/", RedirectView.as_view(pattern_name="change-password"), name="admin-password"),
 ]
 api = [
     path("me/", routes.Me.as_view(), name="me"),

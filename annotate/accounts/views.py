@@ -1,4 +1,4 @@
-"""The account page, and the password forms."""
+"""The account page, and the password form."""
 
 from django import forms
 from django.contrib.auth import views as auth
@@ -10,18 +10,19 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotate.accounts.access import signed_in
-from annotate.accounts.forms import TokenForm
-from annotate.accounts.tokens import issue_token
+from annotate.accounts.forms import ChangePasswordForm, TokenForm
+from annotate.accounts.tokens import issue_token, show_once
 
 
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form, secret = TokenForm(request.POST or None), None
+    form = TokenForm(request.POST or None)
     if form.is_valid():
         _, secret = issue_token(user=user, **form.cleaned_data)
-        form = TokenForm()
-    return render(request, "accounts/account.html", {"form": form, "secret": secret, "tokens": user.tokens.all()})
+        show_once(request, "Your new token. It is shown only once.", secret)
+        return redirect("account")
+    return render(request, "accounts/account.html", {"form": form, "tokens": user.tokens.all()})
 
 
 @require_POST
@@ -32,12 +33,6 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
 
 class ChangePassword(SuccessMessageMixin[forms.Form], auth.PasswordChangeView):
     template_name = "accounts/password.html"
+    form_class = ChangePasswordForm
     success_url = reverse_lazy("account")
     success_message = "Your password has been changed."
-
-
-class ResetPassword(auth.PasswordResetConfirmView):
-    template_name = "accounts/password.html"
-    success_url = reverse_lazy("projects")
-    post_reset_login = True
-    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"

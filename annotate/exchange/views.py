@@ -35,7 +35,11 @@ def _receive(request: HttpRequest, project_id: int) -> HttpResponse:
 
 
 def preview(request: HttpRequest, project_id: int, upload_id: int) -> HttpResponse:
-    project, upload = project_for(request, project_id, Role.MANAGER), upload_for(request, project_id, upload_id)
+    project = project_for(request, project_id, Role.MANAGER)
+    if not project.uploads.filter(pk=upload_id).exists():  # As after Back, or from a second tab.
+        messages.info(request, "That upload has been imported or discarded already.")
+        return redirect(project)
+    upload = upload_for(request, project_id, upload_id)
     options = parameters(ImportSerializer, request.POST if request.method == "POST" else request.GET)
     columns = columns_of(options)
     if request.method == "POST":

@@ -1,15 +1,17 @@
-"""Jobs in the admin: read-only, and cancellable."""
+"""Jobs in the admin: read-only, and cancellable. Staff see those of the projects that they manage."""
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from annotate.accounts.access import signed_in
 from annotate.jobs.jobs import cancel as cancel_job
 from annotate.jobs.models import Job
+from annotate.projects.admin import ManagersAdmin
 
 
 @admin.register(Job)
-class JobAdmin(admin.ModelAdmin[Job]):
+class JobAdmin(ManagersAdmin[Job]):
     list_display = ["title", "project", "state", "done", "total", "problem", "created"]
     list_filter = ["state", "queue"]
     list_select_related = ["project"]
@@ -17,15 +19,11 @@ class JobAdmin(admin.ModelAdmin[Job]):
     actions = ["cancel"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
-        return Job.objects.filter(interactive=False)
+        """As in `access.job_for`, jobs outside any project are administrators' alone."""
+        visible = Job.objects.all() if signed_in(request).is_superuser else super().get_queryset(request)
+        return visible.filter(interactive=False)
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
-        return False
-
-    @admin.action(description="Cancel the selected jobs", permissions=["delete"])
+    @admin.action(description="Cancel the selected jobs")
     def cancel(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
         for job in jobs:
             if job.unfinished:

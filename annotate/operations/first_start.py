@@ -15,6 +15,7 @@ from annotate.projects.projects import create_project
 
 ADMINISTRATOR = "admin"
 SAMPLE = "Sample"
+_NO_PROXY = "Set LIGATURE_PROXY to your proxy's address. Until then, ten wrong passwords pause an account for everyone."
 
 
 @transaction.atomic
@@ -39,4 +40,7 @@ def greeting(address: str, password: str | None) -> str:
         sign_in = [f"Sign in with your account. The first administrator is {ADMINISTRATOR}."]
     sign_in[-1] += f" To set a new password: {reset}"
     home = f"Data is kept in {settings.LIGATURE_HOME}."
-    return "\n".join(["", summary(), "", f"Ligature is at {address}/", "", *sign_in, home])
+    unnamed = address.startswith("https:") and not settings.LIGATURE_PROXY
+    return "\n".join(
+        ["", summary(), *([_NO_PROXY] if unnamed else []), "", f"Ligature is at {address}/", "", *sign_in, home]
+    )

@@ -14,8 +14,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
 BATCH = 1000
-#: They describe the moment, not the work: who is signed in or locked out, and which workers run.
-_TRANSIENT = ("sessions.", "axes.", "jobs.Worker")
+#: They describe the moment, not the work: sign-ins, lock-outs, forms just sent, and running workers.
+_TRANSIENT = ("sessions.", "axes.", "accounts.Receipt", "jobs.Worker")
 
 
 def tables(apps: Apps = installed) -> list[type[Model]]:

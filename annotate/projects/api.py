@@ -11,14 +11,15 @@ from rest_framework.views import APIView
 
 from annotate.accounts.access import signed_in
 from annotate.api import validated
-from annotate.projects import people, projects
+from annotate.projects import people, projects, resets
 from annotate.projects.access import may_create_projects, membership_for, project_for, projects_of
-from annotate.projects.models import Invitation, Membership, Project, Role
+from annotate.projects.models import Invitation, Membership, Project, ResetLink, Role
 from annotate.projects.people import shareable
 from annotate.projects.serializers import (
     InvitationSerializer,
     MemberSerializer,
     ProjectSerializer,
+    ResetLinkSerializer,
     SecretLinkSerializer,
 )
 
@@ -52,13 +53,33 @@ class Members(ListAPIView[Membership]):
         return project.memberships.select_related("user").order_by("pk")
 
 
-class ResetLink(APIView):
+class MakeResetLink(APIView):
     @extend_schema(request=None, responses=SecretLinkSerializer)
     def post(self, request: Request, project_id: int, user_id: int) -> Response:
         """A link at which this person sets a new password."""
         membership = membership_for(request, project_id, user_id)
-        path = people.password_reset_path(membership=membership, by=signed_in(request))
+        path = resets.make_reset_link(membership=membership, by=signed_in(request))
         return Response({"url": shareable(request, path)})
+
+
+class ResetLinks(ListAPIView[ResetLink]):
+    """A project's password reset links that still work."""
+
+    queryset = ResetLink.objects.none()
+    serializer_class = ResetLinkSerializer
+
+    def get_queryset(self) -> QuerySet[ResetLink]:
+        links = resets.reset_links_of(project_for(self.request, self.kwargs["project_id"], Role.MANAGER))
+        return links.filter(pk__in=[link.pk for link in resets.working(links)]).order_by("pk")
+
+
+class WithdrawResetLink(APIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, project_id: int, reset_link_id: int) -> Response:
+        """Withdraw a password reset link."""
+        links = resets.reset_links_of(project_for(request, project_id, Role.MANAGER))
+        get_object_or_404(links, pk=reset_link_id).delete()
+        return Response(status=204)
 
 
 class Invitations(ListAPIView[Invitation]):

@@ -152,9 +152,24 @@ class Invitation(models.Model):
     digest = models.CharField(max_length=64, unique=True, editable=False)
     invited_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     expires = models.DateTimeField()
+    used_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, editable=False, related_name="+")
 
     def __str__(self) -> str:
         return f"Invitation to {self.project} as {self.role}"
+
+
+class ResetLink(models.Model):
+    """A link at which a member sets a new password. Only its digest is stored."""
+
+    membership = models.ForeignKey(Membership, models.CASCADE, related_name="reset_links")
+    digest = models.CharField(max_length=64, unique=True)
+    #: A digest of the password hash that it replaces: once that has changed, the link is spent.
+    password = models.CharField(max_length=64)
+    made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Reset link for {self.membership.user}"
 
 
 class State(models.TextChoices):

@@ -1,20 +1,19 @@
 """Inviting people, changing their roles, and removing them."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import urlsafe_base64_encode
 
 from annotate.accounts.tokens import digest, new_secret
 from annotate.errors import Refused
-from annotate.projects.models import Invitation, Membership, Project, Role
+from annotate.projects.models import Invitation, Membership, Project, ResetLink, Role
 
 INVITATION_LIFE = timedelta(days=7)
 
@@ -34,51 +33,43 @@ def invite(*, project: Project, invited_by: User, role: str, practice_pairs: int
 
 
 def open_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(expires__gt=timezone.now()).select_related("project").order_by("pk")
+    """Those that are unused, in time, and made by someone who could make them now."""
+    manages = Membership.objects.filter(project=OuterRef("project"), user=OuterRef("invited_by"), role=Role.MANAGER)
+    entitled = Q(invited_by__is_active=True) & (Q(invited_by__is_superuser=True) | Exists(manages))
+    unused = Invitation.objects.filter(entitled, used_by=None, expires__gt=timezone.now())
+    return unused.select_related("project", "invited_by").order_by("pk")
 
 
 @transaction.atomic
 def accept(*, invitation: Invitation, user: User) -> None:
-    """A link admits one person. Someone who is in the project already does not use it up."""
-    if invitation.project.memberships.filter(user=user).exists():
+    """A link admits one person, or raises a member to its role. One who has that role already does not use it up."""
+    member = invitation.project.memberships.filter(user=user).first()
+    if member and Role.values.index(member.role) >= Role.values.index(invitation.role):
         return
-    deleted, _ = Invitation.objects.filter(pk=invitation.pk).delete()
-    if not deleted:
+    if not Invitation.objects.filter(pk=invitation.pk, used_by=None).update(used_by=user):
         raise Refused("Someone else has just used this invitation.")
-    Membership.objects.create(
-        project=invitation.project, user=user, role=invitation.role, practice_pairs=invitation.practice_pairs
+    role = {"role": invitation.role}
+    invitation.project.memberships.update_or_create(
+        user=user, defaults=role, create_defaults={**role, "practice_pairs": invitation.practice_pairs}
     )
 
 
 @transaction.atomic
-def change_member(*, membership: Membership, role: str, practice_pairs: int) -> None:
-    if role != Role.MANAGER:
-        _step_down(membership)
-    membership.role, membership.practice_pairs = role, practice_pairs
-    membership.save()
+def change_member(*, membership: Membership, **changes: Any) -> None:
+    """`changes` may hold `role` and `practice_pairs`."""
+    if changes.get("role", Role.MANAGER) != Role.MANAGER:
+        step_down(membership)
+    for name, value in changes.items():
+        setattr(membership, name, value)
+    membership.save(update_fields=list(changes))
 
 
-def _step_down(membership: Membership) -> None:
+def step_down(membership: Membership) -> None:
     managers = membership.project.memberships.filter(role=Role.MANAGER).select_for_update()
     if [manager.pk for manager in managers] == [membership.pk]:
         raise Refused(f"{membership.user} is the only manager. Make someone else a manager first.")
     membership.project.invitations.filter(invited_by=membership.user).delete()
-
-
-def password_reset_path(*, membership: Membership, by: User) -> str:
-    """Whoever holds the link can become that person, so it must give `by` no rights that they lack."""
-    user = membership.user
-    managed = by.memberships.filter(role=Role.MANAGER).values("project")
-    privileged = user.is_staff or user.is_superuser or user.get_all_permissions()
-    if not by.is_superuser and (privileged or user.memberships.exclude(project__in=managed).exists()):
-        raise Refused(f"{user} has rights outside your projects. Ask an administrator to reset their password.")
-    return reset_path(user)
-
-
-def reset_path(user: User) -> str:
-    """Where `user` can set a new password, once, within a day."""
-    identity = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("reset-password", args=[identity, default_token_generator.make_token(user)])
+    ResetLink.objects.filter(membership__project=membership.project, made_by=membership.user).delete()
 
 
 def shareable(request: HttpRequest, path: str) -> str:

@@ -26,7 +26,7 @@ SETTINGS = [
 
 @transaction.atomic
 def create_project(*, manager: User | None = None, **settings: Any) -> Project:
-    project = _checked(Project(**settings))
+    project = checked(Project(**settings))
     project.save()
     if manager:
         Membership.objects.create(project=project, user=manager, role=Role.MANAGER)
@@ -47,7 +47,7 @@ def count_states(project: Project) -> dict[str, int]:
     return {state: counted.get(state, 0) for state in State.values if state != State.REPLACED}
 
 
-def _checked(project: Project) -> Project:
+def checked(project: Project) -> Project:
     try:
         project.full_clean()
     except ValidationError as error:

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from annotate.projects import projects
-from annotate.projects.models import Invitation, Membership, Project
+from annotate.projects.models import Invitation, Membership, Project, ResetLink
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
@@ -36,11 +36,22 @@ class MemberSerializer(serializers.ModelSerializer[Membership]):
 
 
 class InvitationSerializer(serializers.ModelSerializer[Invitation]):
+    made_by = serializers.CharField(source="invited_by.username", read_only=True)
+
     class Meta:
         model = Invitation
-        fields = ["id", "role", "practice_pairs", "expires"]
+        fields = ["id", "role", "practice_pairs", "made_by", "expires"]
         read_only_fields = ["expires"]
         extra_kwargs = {"role": {"required": True}}
+
+
+class ResetLinkSerializer(serializers.ModelSerializer[ResetLink]):
+    username = serializers.CharField(source="membership.user.username")
+    made_by = serializers.CharField(source="made_by.username")
+
+    class Meta:
+        model = ResetLink
+        fields = ["id", "username", "made_by", "expires"]
 
 
 class SecretLinkSerializer(serializers.Serializer[Any]):

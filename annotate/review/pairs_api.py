@@ -1,5 +1,6 @@
 """The routes with which adjudicators and managers see and settle pairs."""
 
+from django.db.models import Q
 from drf_spectacular.utils import extend_schema
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
@@ -7,7 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotate.accounts.access import signed_in
-from annotate.api import validated
+from annotate.api import parameters, validated
 from annotate.projects.access import project_for
 from annotate.projects.models import Pair, Role, State
 from annotate.review import gold, pairs, payloads, stuck
@@ -17,7 +18,6 @@ from annotate.review.access import (
     inspected_annotation,
     pair_for,
 )
-from annotate.review.serializers import DisputesSerializer
 from annotate.review.work import Work
 from annotate.suggestions.serializers import TextsSerializer
 
@@ -34,11 +34,13 @@ class Inspection(APIView):
 
 
 class Disputes(APIView):
-    @extend_schema(responses=DisputesSerializer)
+    @extend_schema(parameters=[shapes.DisputesFilter], responses=shapes.DisputesSerializer)
     def get(self, request: Request, project_id: int) -> Response:
         """The pairs that wait for an adjudicator."""
         project = project_for(request, project_id, Role.ADJUDICATOR)
-        disputed = inspectable_pairs(request, project).filter(state=State.DISPUTED).order_by("position")
+        revised = parameters(shapes.DisputesFilter, request.GET)["revised"]
+        waiting = Q(revised=True) if revised else Q(state=State.DISPUTED)
+        disputed = inspectable_pairs(request, project).filter(waiting).order_by("position")
         return Response({"count": disputed.count(), "pairs": list(disputed.values_list("pk", flat=True)[:200])})
 
 

@@ -225,6 +225,10 @@ class HistoryFilter(s.Serializer[Any]):
     differing = s.BooleanField(required=False, help_text="Only work that differs from settled gold.")
 
 
+class DisputesFilter(s.Serializer[Any]):
+    revised = s.BooleanField(default=False, help_text="The pairs with work that came in after their gold, instead.")
+
+
 class DisputesSerializer(s.Serializer[Any]):
     count = s.IntegerField()
     pairs = s.ListField(child=s.IntegerField(), help_text="The ids of the first 200.")

@@ -1,7 +1,5 @@
 """A project's settings and members in the API."""
 
-from typing import Any
-
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -38,10 +36,7 @@ class Member(APIView):
     def patch(self, request: Request, project_id: int, user_id: int) -> Response:
         """Change someone's role or practice round."""
         membership = membership_for(request, project_id, user_id)
-        present: dict[str, Any] = {"role": membership.role, "practice_pairs": membership.practice_pairs}
-        people.change_member(
-            membership=membership, **present | validated(MemberSerializer, request, changing=membership)
-        )
+        people.change_member(membership=membership, **validated(MemberSerializer, request, changing=membership))
         return Response(MemberSerializer(membership).data)
 
     @extend_schema(responses={204: None})

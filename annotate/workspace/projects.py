@@ -7,10 +7,8 @@ from django.db import transaction
 
 from annotate.errors import Refused
 from annotate.projects.models import Membership, Pair, Project
-from annotate.projects.people import (
-    _step_down,
-)
-from annotate.projects.projects import _checked
+from annotate.projects.people import step_down
+from annotate.projects.projects import checked
 from annotate.review.queue import release
 from annotate.suggestions.suggestions import request_suggestions
 
@@ -20,7 +18,7 @@ def change_project(*, project: Project, **settings: Any) -> None:
     """Blind and overlap shares apply to the pairs that no one has opened yet."""
     for name, value in settings.items():
         setattr(project, name, value)
-    _checked(project).save(update_fields=list(settings))
+    checked(project).save(update_fields=list(settings))
     stored = Project.objects.get(pk=project.pk)
     if stored.size and "aligner" in settings:
         request_suggestions(project=stored)
@@ -29,7 +27,7 @@ def change_project(*, project: Project, **settings: Any) -> None:
 def remove_member(*, membership: Membership) -> None:
     """Their annotations stay, and the pairs that they had not finished go back to the queue."""
     with transaction.atomic():
-        _step_down(membership)
+        step_down(membership)
         membership.delete()
     release(project=membership.project, user=membership.user)
 

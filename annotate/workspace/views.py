@@ -1,6 +1,7 @@
 """A project's Overview and Settings pages."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -39,21 +40,26 @@ def overview(request: HttpRequest, project_id: int) -> HttpResponse:
 
 def settings(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id, Role.MANAGER)
-    form = SettingsForm(request.POST or None, instance=Project.objects.get(pk=project.pk))
-    if form.is_valid():
-        projects.change_project(project=project, **{name: form.cleaned_data[name] for name in form.changed_data})
-        messages.success(request, "The settings have been saved.")
-        return redirect(project)
+    form = SettingsForm(None, project)
+    if request.method == "POST":
+        with transaction.atomic():
+            stored = Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+            form = SettingsForm(request.POST, stored)
+            if form.is_valid():
+                projects.change_project(project=stored, **form.changes)
+                messages.success(request, "The settings have been saved.")
+                return redirect(project)
     return render(request, "workspace/settings.html", {"project": project, "form": form})
 
 
 @require_POST
 def change_member(request: HttpRequest, project_id: int, user_id: int) -> HttpResponse:
     membership = membership_for(request, project_id, user_id)
-    form = MemberForm(request.POST)
+    form = MemberForm(request.POST, membership)
     if not form.is_valid():
-        raise Refused("Choose a role, and 0 to 100 practice pairs.")
-    people.change_member(membership=membership, **form.cleaned_data)
+        faults = (f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
+        raise Refused(" ".join([f"{membership.user} was not updated.", *faults]))
+    people.change_member(membership=membership, **form.changes)
     messages.success(request, f"{membership.user} has been updated.")
     return redirect(membership.project) if membership.user == request.user else redirect("people", project_id)
 

@@ -3,6 +3,8 @@
 import re
 
 import pytest
+from django.contrib import admin
+from django.contrib.auth.models import Permission, User
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 from rest_framework.test import APIClient
@@ -21,8 +23,8 @@ SIGNED_IN = MEMBERS | {"outsider"}
 ANYONE = SIGNED_IN | {"stranger"}
 
 TABLE = [
-    (ANYONE, "sign-in reset-password join health"),
-    (SIGNED_IN, "sign-out projects account change-password schema api-docs"),
+    (ANYONE, "sign-in sign-out reset-password join health"),
+    (SIGNED_IN, "projects account change-password admin-password schema api-docs"),
     (SIGNED_IN, "api:me api:tokens api:knowledge api:projects.get"),
     (OWNER, "revoke-token api:token api:annotation api:skip api:resuggest api:revisions.post"),
     (OWNER | ADJUDICATORS, "api:revisions.get api:flag api:comments"),
@@ -30,6 +32,7 @@ TABLE = [
     (ADJUDICATORS, "adjudicate pair pairs api:disputes api:pair api:gold api:pairs"),
     (ADJUDICATORS, "audit start-audit dismiss-finding api:audit api:findings api:dismiss-finding"),
     (MANAGERS, "settings people change-member remove-member reset-link withdraw-invitation api:project.patch"),
+    (MANAGERS, "withdraw-reset-link api:reset-links api:withdraw-reset-link"),
     (MANAGERS, "api:members api:member api:reset-link api:invitations api:invitation"),
     (MANAGERS, "suggest cancel-job api:suggest api:align api:jobs api:job api:cancel-job"),
     (ADJUDICATORS, "api:restore-gold api:keep-gold api:gold-draft"),
@@ -96,8 +99,43 @@ def test_each_route_admits_exactly_the_people_in_the_table(project, people, sett
     assert tried == set(ALLOWED)
 
 
-def test_the_admin_is_closed_to_everyone_but_staff(people):
-    urls = [reverse(name) for name, _ in routes() if re.fullmatch(r"admin:(index|\w+_changelist)", name)]
-    assert len(urls) > 5
-    for url in urls:
-        assert {person for person, client in people.items() if admitted(client.get(url))} == ADMINISTRATOR, url
+def admin_pages():
+    """Every page of the admin, by name. Those that take an object are given one of each model that has any."""
+    for name, route in routes():
+        if re.fullmatch(r"admin:(index|\w+_changelist|\w+_add)", name):
+            yield name, reverse(name)
+        elif re.fullmatch(r"admin:\w+_(change|history|delete)", name) and "object_id" in route.pattern.converters:
+            for row in route.callback.model_admin.model.objects.all():
+                yield name, reverse(name, args=[row.pk])
+    for app in {model._meta.app_label for model in admin.site._registry}:
+        yield "admin:app_list", reverse("admin:app_list", args=[app])
+    yield "admin:autocomplete", reverse("admin:autocomplete") + "?app_label=jobs&model_name=job&field_name=project"
+
+
+def test_the_admin_is_closed_to_everyone_but_staff(project, people, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    path_values(project, people["annotator"], people["manager"])
+    pages = list(admin_pages())
+    assert len(pages) > 50
+    for _, url in pages:
+        assert {person for person, client in people.items() if admitted(client.get(url))} <= ADMINISTRATOR, url
+        assert people["administrator"].get(url).status_code < 500, url
+
+
+@pytest.mark.parametrize("name", ["annotator", "adjudicator", "outsider", "manager"])
+def test_staff_see_and_touch_only_the_projects_that_they_manage(project, people, settings, tmp_path, name):
+    settings.MEDIA_ROOT = tmp_path
+    values = path_values(project, people["annotator"], people["manager"])
+    staff = people[name]
+    User.objects.filter(pk=staff.user.pk).update(is_staff=True)
+    staff.user.user_permissions.set(Permission.objects.all())
+    showing = {page for page, url in admin_pages() if re.search("Parks|Suggest links", staff.get(url).text)}
+    cancel = {"action": "cancel", "_selected_action": values["job_id"]}
+    staff.post(reverse("admin:jobs_job_changelist"), cancel, format="multipart")
+    if name == "manager":
+        assert showing >= {"admin:jobs_job_changelist", "admin:jobs_job_change", "admin:projects_project_changelist"}
+        assert project.jobs.get().state == "cancelled"
+    else:
+        assert (showing, project.jobs.get().state) == (set(), "queued")
+        for action, key in (("retrain", "project_id"), ("cancel-retraining", "retraining_id")):
+            assert not admitted(staff.post(reverse(f"admin:{action}", args=[values[key]])))

@@ -9,6 +9,7 @@ from annotate.exchange.uploads import create_upload
 from annotate.graph.models import ProjectEdge
 from annotate.learning.models import Finding, Retraining
 from annotate.projects.people import invite
+from annotate.projects.resets import make_reset_link
 from annotate.suggestions.models import Version
 from annotate.suggestions.suggestions import latest_suggestion_job, request_suggestions
 
@@ -22,6 +23,8 @@ def path_values(project, annotator, manager):
     version = Version.objects.create(project=project, number=1, method="default", archive=archive, size=3, added=True)
     gold = project.pairs.get(pk=task["pair"]["id"]).golds.get()
     table = SimpleUploadedFile("pairs.csv", b"sentence1,sentence2\nA cat,A dog\n")
+    membership = project.memberships.get(user=manager.user)
+    make_reset_link(membership=membership, by=manager.user)
     return {
         "project_id": project.pk,
         "pair_id": task["pair"]["id"],
@@ -30,6 +33,7 @@ def path_values(project, annotator, manager):
         "job_id": job.pk,
         "token_id": issue_token(user=annotator.user, name="script")[0].pk,
         "invitation_id": invite(project=project, invited_by=manager.user, role="annotator")[0].pk,
+        "reset_link_id": membership.reset_links.get().pk,
         "upload_id": create_upload(project=project, files=[table]).pk,
         "edge_id": ProjectEdge.objects.create(project=project, start="dog", relation="IsA", end="pet").pk,
         "version_id": version.pk,

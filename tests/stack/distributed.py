@@ -45,7 +45,7 @@ class Distributed(Server):
             cleanup.callback(backend, "stop")
             settings |= backend("start")
         settings["CELERY_BROKER_URL"] = settings.pop("REDIS_URL")
-        assert set(settings) | {"LIGATURE_URL"} == set(SERVICES["web"]["environment"])
+        assert set(settings) | {"LIGATURE_URL", "LIGATURE_PROXY"} == set(SERVICES["web"]["environment"])
         super().__init__(folder / "web", settings)
         self.other_host = Server(folder / "workers", settings)
         (self.home / "files").mkdir(parents=True)

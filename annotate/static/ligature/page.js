@@ -1,12 +1,21 @@
-// What every page can do: switch theme, confirm, copy, and keep `data-live` sections fresh.
+// What every page can do: switch theme, confirm, copy, send a form once, and keep `data-live` sections fresh.
 
 const REFRESH_MS = 1500;
+const RESEND_MS = 2000;
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.id === "theme") switchTheme();
   if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
   if (button?.dataset.copy) copy(button);
+});
+
+// A double click sends a form once. The pause is short, since a download leaves the page where it is.
+const sent = new WeakMap();
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented || event.target.method !== "post") return;
+  if (event.timeStamp - (sent.get(event.target) ?? -Infinity) < RESEND_MS) event.preventDefault();
+  else sent.set(event.target, event.timeStamp);
 });
 
 function switchTheme() {

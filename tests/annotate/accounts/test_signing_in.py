@@ -1,5 +1,9 @@
+from ipaddress import ip_network
+
+import pytest
 from django.test import Client
 
+from annotate.accounts.addresses import client_address
 from tests.annotate.team import PASSWORD
 
 
@@ -25,3 +29,18 @@ def test_pages_allow_only_their_own_scripts_and_styles(db):
     policy = Client().get("/sign-in/")["Content-Security-Policy"]
     assert "default-src 'self'" in policy
     assert "unsafe" not in policy
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "expected"),
+    [
+        ("192.0.2.1", "198.51.100.7", "192.0.2.1"),
+        ("10.0.0.2", "198.51.100.7", "198.51.100.7"),
+        ("::ffff:10.0.0.2", "203.0.113.9, 198.51.100.7, 10.0.0.3", "198.51.100.7"),
+        ("10.0.0.2", "", "10.0.0.2"),
+        ("10.0.0.2", "198.51.100.7, nonsense", "10.0.0.2"),
+    ],
+)
+def test_only_a_configured_proxy_is_believed_about_its_client(rf, settings, peer, forwarded, expected):
+    settings.LIGATURE_PROXY = [ip_network("10.0.0.0/8")]
+    assert client_address(rf.get("/", REMOTE_ADDR=peer, HTTP_X_FORWARDED_FOR=forwarded)) == expected

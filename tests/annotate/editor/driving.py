@@ -9,6 +9,7 @@ from annotate.suggestions.models import Suggestion
 from ists.chunks import spans
 
 expect.set_options(timeout=20_000)
+READING_MS = 400
 
 
 class Browser:
@@ -30,15 +31,19 @@ class Browser:
 
 class Tab:
     def __init__(self, page, path):
-        self.page = page
+        self.page, self.last = page, None
         page.goto(path)
 
     def __call__(self, selector):
         return self.page.locator(selector)
 
     def press(self, keys):
+        """As someone who reads what one Enter has brought before they press another."""
         for key in keys.split():
+            if key == self.last == "Enter":
+                self.page.wait_for_timeout(READING_MS)
             self.page.keyboard.press(key)
+            self.last = key
         return self
 
     def click(self, *actions):

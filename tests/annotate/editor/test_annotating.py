@@ -111,3 +111,11 @@ def test_my_work_lists_only_ones_own_and_can_keep_to_what_differs(annotator, tea
     differing = annotator.get(f"/projects/{project.pk}/my-work/?differing=1").text
     assert [f"in park {number}" in everything for number in (1, 2, 3)] == [True, True, False]
     assert [f"in park {number}" in differing for number in (1, 2, 3)] == [False, True, False]
+
+
+def test_a_wholly_blind_pair_is_cut_into_chunks_with_one_key_each(browser, annotator, project):
+    configure(project, blind_percent=100, wholly_blind=True)
+    add_pairs(project, 1, chunked=False)
+    browser(annotator).annotate("1").press("2 1 a 3 1 Enter w s z Enter").says("No pairs are left").saved()
+    annotation, links = stored(annotator)
+    assert (annotation.latest.chunks1, annotation.latest.chunks2, links) == ([0, 2, 3], [0, 3, 4], [RUNS])

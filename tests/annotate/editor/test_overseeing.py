@@ -55,6 +55,7 @@ def test_a_manager_corrects_clears_a_flag_and_sends_back(browser, manager, annot
     assert aligned(gold(pairs[0])) == [DOG, RUNS, PARK]
 
     page.click(f"return {task['id']}").page.keyboard.type("The park is outside.")
+    page("#drop-gold").check()
     page.press("Control+Enter").says("still being annotated")
     assert (Annotation.objects.get().status, Annotation.objects.get().flagged) == ("draft", False)
     browser(annotator).annotate("1").says("The park is outside.")
@@ -74,3 +75,40 @@ def test_a_manager_excludes_a_pair_and_fixes_its_text(browser, manager, annotato
     page.says("The work here is history")
     expect(page("#versions .link")).to_have_count(2)
     assert not Gold.objects.filter(current=True).exists()
+
+
+def test_an_adjudicators_edits_outlive_a_reload_and_the_browser(browser, adjudicator, project, disputed):
+    path = f"/projects/{project.pk}/adjudicate/"
+    page = browser(adjudicator).visit(path).on_pair("1").press("7")
+    page.page.reload()
+    page.says("1 of 2 differences open").says("Your draft, not gold yet")
+    elsewhere = browser(adjudicator).visit(path).says("1 of 2 differences open")
+    elsewhere.click("discard").says("2 of 2 differences open").press("Control+z 6 Enter").says("No pair is in dispute")
+    assert aligned(gold(disputed)) == [HEAD, RUNS, PARK]
+
+
+def test_a_dispute_over_chunks_alone_is_decided_like_any_other(
+    browser, adjudicator, annotator, teammate, project, pairs
+):
+    configure(project, overlap_percent=100)
+    annotator.submit([DOG]), teammate.submit([DOG], chunks1=[0, 2, 3, 4])
+    page = browser(adjudicator).visit(f"/projects/{project.pk}/adjudicate/").says("Chunks: [in] [park 1]")
+    page.press("Enter").says("1 still open").press("7 Enter").says("No pair is in dispute")
+    assert gold(pairs[0]).chunks1 == [0, 2, 3, 4]
+
+
+def test_an_edit_after_the_gold_comes_to_the_adjudicator_who_can_take_it_and_go_back(
+    browser, adjudicator, annotator, project, pairs
+):
+    task = annotator.submit([DOG])
+    adjudicator.adjudicate(pairs[0], [DOG, RUNS])
+    annotator.submit([DOG, RUNS, PARK], task)
+    own, path = browser(adjudicator), f"/projects/{project.pk}/adjudicate/"
+    own.visit(path).says("Edited since the gold").press("7 Enter").says("No pair is in dispute")
+    assert aligned(gold(pairs[0])) == [DOG, RUNS, PARK]
+    page = own.visit(f"/pairs/{pairs[0].pk}/").click("golds")
+    page.page.get_by_role("button", name="Restore").first.click()
+    expect(page("#board .link")).to_have_count(2)
+    annotator.submit([PARK], task)
+    own.visit(path).on_pair("1").press("Enter").says("No pair is in dispute")
+    assert aligned(gold(pairs[0])) == [DOG, RUNS]

@@ -193,5 +193,6 @@ def test_derived_chunks_never_come_back_as_a_persons(project, wa, tmp_path, spoi
         elif spoil != "nothing":
             path.write_text("".join(f"{line.rstrip()}\n" for line in path.read_text().splitlines()))
     call_command("import_pairs", project.name, *(tmp_path / "out").iterdir(), "--gold")
+    project.refresh_from_db()
     gold = gold_of(project).first()
     assert (gold.derived_chunks, gold.chunks1, gold.pair.chunks1, lesson(gold).chunks1) == (True, [0, 2], None, None)

@@ -1,3 +1,4 @@
+import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
@@ -48,3 +49,26 @@ def test_a_removed_managers_links_go_with_them(project, manager, annotator):
     manager.patch(f"/api/projects/{project.pk}/people/{annotator.user.pk}/", {"role": "manager"})
     annotator.delete(f"/api/projects/{project.pk}/people/{manager.user.pk}/")
     assert manager.post(url).status_code == 404
+
+
+@pytest.mark.parametrize("loss", [{"is_superuser": False}, {"is_active": False}])
+def test_an_administrators_links_end_with_their_rights(project, administrator, manager, loss):
+    url = invite(administrator, "manager")
+    User.objects.filter(pk=administrator.user.pk).update(**loss)
+    assert join_as("late", url).status_code == 404
+    assert manager.get(f"/api/projects/{project.pk}/invitations/").json()["results"] == []
+
+
+def test_an_invitation_raises_a_member_to_its_role(project, manager, annotator):
+    url = invite(manager, "adjudicator")
+    annotator.post(url)
+    assert project.memberships.get(user=annotator.user).role == "adjudicator"
+    assert join_as("second", url).status_code == 404
+
+
+def test_a_used_link_lets_in_again_only_the_one_who_used_it(project, manager):
+    url = invite(manager)
+    join_as("first", url)
+    assert join_as("first", url).client.get("/api/me/").json()["username"] == "first"
+    assert Client().post(url, {"username": "first", "password1": "a guess"}).status_code == 404
+    assert join_as("manager", url).status_code == 404

@@ -1,92 +1,123 @@
 // One pair with everyone's work, for an adjudicator or a manager. With no pair named, it goes through the disputes.
 
-import { reporting, sendWith } from "./commands.js";
-import { drawComments } from "./draw/comments.js";
+import { reporting } from "./commands.js";
+import { drawDispute, drawStanding, isWithdrawn, pairNotices, versionsOf } from "./draw/adjudication.js";
 import { drawVersions } from "./draw/comparison.js";
 import { button, byId, el, fill, notice, plural } from "./draw/dom.js";
-import { drawDispute, drawStanding, isWithdrawn, pairNotices, versionsOf } from "./draw/adjudication.js";
 import { signInLink } from "./draw/status.js";
-import { decide, disputeOf, openOnes, undecided } from "./state/dispute.js";
+import { drawPairTools, pairCommands } from "./pair.js";
 import { linksAtStake } from "./state/differences.js";
-import { begin } from "./state/editor.js";
+import { decide, disputeOf, openOnes, undecided } from "./state/dispute.js";
+import { begin, change } from "./state/editor.js";
 import { CHOICE_KEYS } from "./state/keys.js";
-import { loadWork } from "./state/work.js";
+import { loadWork, tokensOf } from "./state/work.js";
 import { Api } from "./sync/api.js";
+import { Drafts } from "./sync/drafts.js";
+import { Shelf } from "./sync/storage.js";
 import { Workbench } from "./workbench.js";
 
 const config = JSON.parse(byId("editor-config").textContent);
 const api = new Api(config);
+const drafts = new Drafts({ api, shelf: new Shelf("gold", config.owner) });
+const desk = {
+  api,
+  config,
+  inspection: null,
+  show,
+  done: (inspection) => (config.pair ? show(inspection) : nextDispute()),
+  forget: () => drafts.keep(desk.inspection.pair.id, null),
+};
 const skipped = new Set();
-let inspection = null;
 let dispute = disputeOf([]);
 let names = [];
+/** The work before any edit of this person's. */
+let start = null;
 /** The difference that the keys decide. */
 let current = 0;
 let message = null;
-let commenting = null;
 
-const unsaved = () => workbench.state?.past.length > 0;
+const unsaved = () => Boolean(workbench.state) && workbench.state.work !== start;
 const region = () => (workbench.state?.work.decided ? dispute.found[current] : null);
 const marks = () => ({
   region: region(),
   open: openOnes(workbench.state.work, dispute).map((at) => dispute.found[at]),
 });
 
-/** `keepEdits` leaves the editor as it is, for changes around the pair that do not touch anyone's links. */
-function show(inspected, keepEdits = false) {
-  const edits = keepEdits && unsaved() && workbench.state;
-  inspection = edits ? { ...inspected, version: inspection.version } : inspected;
-  if (edits && !isWithdrawn(inspected)) return workbench.show(edits);
-  const submitted = inspected.annotations.filter((each) => each.status === "submitted");
-  dispute = disputeOf(submitted.map((each) => loadWork(each.work)));
-  names = submitted.map((each) => each.user);
-  current = 0;
-  const state = begin({ pair: inspected.pair, ...(inspected.gold ?? submitted[0]?.work ?? inspected.blank) });
-  const deciding = !inspected.gold && dispute.found.length > 0;
-  workbench.show(
-    isWithdrawn(inspected) ? null : deciding ? { ...state, work: undecided(dispute), focus: null } : state,
+/** The sides to choose between: everyone's work or, where some came in after the gold, the gold and that work. */
+function sidesOf({ annotations, revised, gold }) {
+  const submitted = annotations.filter((each) => each.status === "submitted");
+  return revised ? [{ user: "The gold", work: gold }, ...submitted.filter((each) => each.after_gold)] : submitted;
+}
+
+function show(inspection) {
+  desk.inspection = inspection;
+  const { pair, gold, blank } = inspection;
+  const sides = sidesOf(inspection);
+  dispute = disputeOf(
+    sides.map((each) => loadWork(each.work)),
+    tokensOf(pair),
   );
+  names = sides.map((each) => each.user);
+  current = 0;
+  if (isWithdrawn(inspection)) return workbench.show(null);
+  let state = begin({ pair, ...(gold ?? sides[0]?.work ?? blank) });
+  if (!gold && dispute.found.length > 0) state = { ...state, work: undecided(dispute), focus: null };
+  start = state.work;
+  const draft = drafts.of(inspection);
+  if (draft) {
+    const outdated = draft.base !== inspection.version;
+    const decided = start.decided && ((!outdated && draft.decided) || []);
+    state = change(state, { work: { ...loadWork(draft), decided } });
+    current = openOnes(state.work, dispute)[0] ?? 0;
+    if (outdated)
+      message = notice("warning", "This pair has changed since you began your edits, which are kept below.");
+  }
+  workbench.show(state);
+}
+
+function edited(work) {
+  message = null;
+  drafts.keep(desk.inspection.pair.id, work === start ? null : { ...work, base: desk.inspection.version });
 }
 
 function drawn() {
   const { state } = workbench;
+  const { inspection } = desk;
   byId("editor").dataset.pair = inspection?.pair.key ?? "";
   byId("pair-name").textContent = inspection ? `Pair ${inspection.pair.key}` : "Adjudicate";
   byId("toolbar").classList.toggle("idle", !state);
-  fill(
-    byId("standing"),
-    inspection && drawStanding(inspection),
-    unsaved() && el("span", { class: "badge warning" }, "Not saved yet"),
-  );
+  fill(byId("standing"), inspection && drawStanding(inspection));
+  byId("draft").hidden = !unsaved();
   fill(byId("notices"), message, inspection && pairNotices(inspection));
-  for (const control of document.querySelectorAll(".for-managing"))
-    control.hidden = !inspection || inspection.state === "replaced";
-  if (config.manages) byId("exclude").textContent = inspection?.state === "excluded" ? "Include again" : "Exclude";
+  drawPairTools(inspection);
   byId("dispute").hidden = !state || dispute.found.length === 0;
   if (state) fill(byId("dispute"), drawDispute(state, dispute, names, current));
   const row = byId("dispute").querySelector("[aria-current]");
   if (row) byId("dispute").scrollTop = row.offsetTop + row.offsetHeight / 2 - byId("dispute").clientHeight / 2;
-  const tokens = inspection && [inspection.pair.tokens1, inspection.pair.tokens2];
+  const tokens = inspection && tokensOf(inspection.pair);
   drawVersions(byId("versions"), tokens, inspection ? versionsOf(inspection, config.manages) : [], region());
 }
 
+/** The disputes come first, and then the pairs with work that came in after their gold. */
 async function nextDispute() {
-  const { count, pairs } = await api.get(`projects/${config.project}/disputes/`);
-  const id = pairs.find((each) => !skipped.has(each));
-  byId("remaining").textContent = count ? `${count.toLocaleString("en")} in dispute` : "";
+  const [disputed, revised] = await Promise.all(
+    ["disputes/", "disputes/?revised=true"].map((end) => api.get(`projects/${config.project}/${end}`)),
+  );
+  const id = [...disputed.pairs, ...revised.pairs].find((each) => !skipped.has(each));
+  const counts = { "in dispute": disputed.count, "edited since their gold": revised.count };
+  const waiting = Object.entries(counts).filter(([, count]) => count);
+  byId("remaining").textContent = waiting.map(([name, count]) => `${count.toLocaleString("en")} ${name}`).join(", ");
   byId("empty").hidden = Boolean(id);
   if (id) return show(await api.get(`pairs/${id}/`));
-  inspection = null;
+  desk.inspection = null;
   fill(
     byId("empty"),
-    el("h2", {}, count ? `You have skipped ${plural(skipped.size, "pair")}` : "No pair is in dispute"),
+    el("h2", {}, waiting.length ? `You have skipped ${plural(skipped.size, "pair")}` : "No pair is in dispute"),
     el("p", { class: "muted" }, "A pair comes here once all its annotations are in and they differ."),
     el("div", {}, button("restart", {}, "Look again")),
   );
   workbench.show(null);
 }
-
-const reload = async (keepEdits) => show(await api.get(`pairs/${inspection.pair.id}/`), keepEdits);
 
 function take(at, number) {
   const { work, tokens } = workbench.state;
@@ -117,57 +148,20 @@ function actionFor(key) {
 async function submit() {
   if (!workbench.state) return;
   const { work } = workbench.state;
+  const { pair, version: base, gold, revised } = desk.inspection;
   const open = openOnes(work, dispute);
   if (open.length) {
     current = open[0];
     return workbench.say(`Decide every difference first: ${open.length} still open.`);
   }
-  if (!unsaved() && inspection.gold) return workbench.say("Nothing has changed, so the gold stands.");
+  if (!unsaved() && revised) return onPair.keep();
+  if (!unsaved() && gold) return workbench.say("Nothing has changed, so the gold stands.");
   if (!unsaved() && names.length === 0) return workbench.say("Nothing is linked yet.");
   const { chunks1, chunks2, links } = work;
-  const settled = await api.put(`pairs/${inspection.pair.id}/gold/`, {
-    base: inspection.version,
-    chunks1,
-    chunks2,
-    links,
-  });
-  if (!config.pair) return nextDispute();
-  message = notice("success", "Saved as gold.");
-  show(settled);
-}
-
-function comment(id, returning) {
-  commenting = { id, returning };
-  const { user, comments } = inspection.annotations.find((each) => each.id === id);
-  fill(byId("thread"), drawComments(comments));
-  byId("comments-title").textContent = returning ? `Send back to ${user}` : `Comments on ${user}’s work`;
-  byId("comment-send").textContent = returning ? "Send back" : "Add comment";
-  byId("comments").showModal();
-}
-
-async function sendComment() {
-  const { id, returning } = commenting;
-  await api.post(`annotations/${id}/${returning ? "send-back" : "comments"}/`, { text: byId("comment-text").value });
-  await (returning && !config.pair ? nextDispute() : reload(!returning));
-}
-
-function editText() {
-  for (const name of ["text1", "text2"]) byId(name).value = inspection.pair[name];
-  byId("fix-text").showModal();
-}
-
-async function fixText() {
-  const fixed = await api.post(`pairs/${inspection.pair.id}/text/`, {
-    text1: byId("text1").value,
-    text2: byId("text2").value,
-  });
-  show(fixed);
-  location.assign(`/pairs/${fixed.pair.id}/`);
-}
-
-async function exclude() {
-  const changed = await api.put(`pairs/${inspection.pair.id}/excluded/`, { excluded: inspection.state !== "excluded" });
-  await (config.pair ? show(changed) : nextDispute());
+  const settled = await api.put(`pairs/${pair.id}/gold/`, { base, chunks1, chunks2, links });
+  desk.forget();
+  if (config.pair) message = notice("success", "Saved as gold.");
+  await desk.done(settled);
 }
 
 function report(failure) {
@@ -176,29 +170,21 @@ function report(failure) {
   if (failure) workbench.draw();
 }
 
-const skip = () => inspection && skipped.add(inspection.pair.id) && nextDispute();
+const skip = () => desk.inspection && skipped.add(desk.inspection.pair.id) && nextDispute();
+const restart = async () =>
+  config.pair ? show(await api.get(`pairs/${config.pair}/`)) : (skipped.clear(), nextDispute());
+const onPair = pairCommands(desk);
 const commands = {
   take,
   step,
-  comment: (id) => comment(id, false),
-  return: (id) => comment(id, true),
-  text: editText,
-  ...reporting(report, {
-    submit,
-    exclude,
-    reload: () => reload(false),
-    unflag: (id) => api.put(`annotations/${id}/flag/`, { flagged: false }).then(() => reload(true)),
-    restart: async () =>
-      config.pair ? show(await api.get(`pairs/${config.pair}/`)) : (skipped.clear(), nextDispute()),
-    ...(!config.pair && { skip }),
-  }),
+  discard: () => workbench.replace(start),
+  ...reporting(report, { ...onPair, submit, restart, ...(!config.pair && { skip }) }),
 };
-const workbench = new Workbench({ commands, drawn, marks, actionFor, edited: () => (message = null) });
+const workbench = new Workbench({ commands, drawn, marks, actionFor, edited });
 
-sendWith(byId("comment-form"), sendComment);
-if (config.manages) sendWith(byId("text-form"), fixText);
-addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
+addEventListener("online", () => drafts.flush());
+document.addEventListener("visibilitychange", () => drafts.flush());
 if (config.pair && document.referrer.startsWith(`${location.origin}/projects/`)) {
   Object.assign(byId("back"), { href: document.referrer, hidden: false });
 }
-commands.restart();
+drafts.flush().then(commands.restart);

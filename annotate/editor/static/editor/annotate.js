@@ -1,27 +1,40 @@
 // The annotating page: pairs from the queue, one after another, saved as they are edited.
 
-import { asides } from "./asides.js";
 import { reporting } from "./commands.js";
+import { commentDialog } from "./comments.js";
 import { byId, notice, refill } from "./draw/dom.js";
-import { drawEmpty, drawFailure, drawFeedback, drawSaveState, outboxNotices, taskNotices } from "./draw/status.js";
+import {
+  drawConflict,
+  drawEmpty,
+  drawFailure,
+  drawFeedback,
+  drawSaveState,
+  outboxNotices,
+  taskNotices,
+} from "./draw/status.js";
+import { resuggest } from "./resuggestion.js";
+import { revisionCommands } from "./revisions.js";
 import { differences } from "./state/differences.js";
 import { begin } from "./state/editor.js";
-import { loadWork } from "./state/work.js";
+import { loadWork, tokensOf } from "./state/work.js";
 import { Api, Failure } from "./sync/api.js";
 import { Outbox } from "./sync/outbox.js";
 import { Queue } from "./sync/queue.js";
 import { Stopwatch } from "./sync/stopwatch.js";
+import { Shelf } from "./sync/storage.js";
 import { Workbench } from "./workbench.js";
 
 const AUTOSAVE_MS = 700;
 const RETRY_MS = 1000;
 const RECHECK_MS = 15_000;
+const WATCH_MS = 5000;
 
 const config = JSON.parse(byId("editor-config").textContent);
 const api = new Api(config);
 const stopwatch = new Stopwatch();
-const outbox = new Outbox({ api, storage: localStorage, owner: config.owner, changed: drawStatus, saved });
+const outbox = new Outbox({ api, shelf: new Shelf("outbox", config.owner), changed: drawStatus, saved });
 const queue = new Queue({ api, project: config.project, leaseMinutes: config.leaseMinutes, held });
+const openComments = commentDialog(config.owner);
 const desk = { api, outbox, task: null };
 /** Every annotation opened here, so that going back works without the network. */
 const opened = new Map();
@@ -32,22 +45,40 @@ let news = "";
 /** When to ask an empty queue again. */
 let recheckAt = Infinity;
 let autosave;
+/** The unsent edits that are drawn beside the version which they clash with. */
+let clashing = null;
 
 function held() {
   return [desk.task?.id, ...outbox.entries.map((entry) => entry.id)].filter(Boolean);
 }
 
-function saved(entry, { revision, status, kind }) {
+function saved(entry, { revision, status, kind, withdrawn }) {
   const task = opened.get(entry.id);
-  if (task) Object.assign(task, { revision, kind }, !entry.waiting && { status });
-  const late = kind === "extra" && task !== desk.task;
-  news = late ? `Pair ${entry.key} had gone to someone else, so your work is kept as an extra annotation.` : "";
+  if (task && entry.shown) Object.assign(task, { revision, kind, withdrawn }, !entry.waiting && { status });
+  const fate =
+    (withdrawn && `has been ${withdrawn} by a manager. Your work on it is kept.`) ||
+    (kind === "extra" && "had gone to someone else, so your work is kept as an extra annotation.");
+  news = fate && task !== desk.task ? `Pair ${entry.key} ${fate}` : "";
+  if (entry.shown) return;
+  // These are another tab's edits, so what this page has of the pair is out of date.
+  if (queue.ahead?.id === entry.id) queue.ahead = null;
+  const edited = outbox.entries.some((each) => each.id === entry.id && each.shown);
+  if (desk.task?.id === entry.id && !edited && !entry.waiting) commands.open(entry.id);
+}
+
+function drawClash() {
+  const entry = outbox.entries.find((each) => each.stuck?.theirs);
+  if (entry?.waiting === clashing) return;
+  clashing = entry?.waiting;
+  byId("conflict").hidden = !entry;
+  if (entry) drawConflict(byId("conflict"), entry);
 }
 
 function drawStatus() {
   const { task } = desk;
   const editing = Boolean(desk.workbench.state);
   drawSaveState(outbox, task);
+  drawClash();
   const passing = [problem && notice("error", problem), news && notice("warning", news)];
   refill(byId("notices"), passing, outboxNotices(outbox, config, task), task && taskNotices(task, config, editing));
   byId("editor").dataset.pair = task?.pair.key ?? "";
@@ -61,18 +92,22 @@ function drawStatus() {
   byId("toolbar").classList.toggle("idle", !editing);
 }
 
-/** Gold that someone decided on is shown beside the work, as an edit would set it aside. */
+/** Gold that someone decided on, or that differs, is shown beside the work. */
 function isSettled(task) {
-  if (!task.gold || outbox.find(task.id)) return false;
+  if (!task.gold || outbox.has(task.id)) return false;
   const decided = ["adjudicated", "imported"].includes(task.gold.origin);
-  return decided || Boolean(task.practice) || differences([loadWork(task), loadWork(task.gold)]).length > 0;
+  return (
+    decided ||
+    Boolean(task.practice) ||
+    differences([loadWork(task), loadWork(task.gold)], tokensOf(task.pair)).length > 0
+  );
 }
 
 function show(task, { message = null, reopened = false } = {}) {
   recheckAt = Infinity;
   problem = "";
   desk.task = task;
-  const unsent = task && outbox.latest(task.id);
+  const unsent = task && outbox.resume(task.id);
   if (unsent) Object.assign(task, loadWork(unsent), { status: unsent.submit ? "submitted" : "draft" });
   if (task) opened.set(task.id, task);
   if (queue.ahead?.id === task?.id) queue.ahead = null;
@@ -86,9 +121,8 @@ function show(task, { message = null, reopened = false } = {}) {
 }
 
 function drawn() {
-  const { task } = desk;
   drawStatus();
-  if (!byId("gold-feedback").hidden) drawFeedback(byId("gold-feedback"), task, loadWork(task), loadWork(task.gold));
+  if (!byId("gold-feedback").hidden) drawFeedback(byId("gold-feedback"), desk.task);
 }
 
 async function advance() {
@@ -137,7 +171,7 @@ async function skip() {
   if (!task) return;
   await outbox.flush();
   // A draft that arrived after the skip would take the pair up again.
-  if (outbox.find(task.id)) throw new Failure("refused", "Your edits must be saved before the pair can be skipped.");
+  if (outbox.has(task.id)) throw new Failure("refused", "Your edits must be saved before the pair can be skipped.");
   await api.post(`annotations/${task.id}/skip/`);
   task.status = "skipped";
   await resume();
@@ -169,14 +203,47 @@ function resume() {
   return forward();
 }
 
-async function overrule(id) {
-  outbox.overrule(id, (await api.get(`annotations/${id}/`)).revision);
+async function overrule(number) {
+  const entry = outbox.numbered(number);
+  outbox.overrule(entry);
   await outbox.flush();
+  if (desk.task?.id === entry.id && !entry.shown) await open(entry.id);
 }
 
-async function discard(id) {
-  outbox.discard(id);
-  if (desk.task?.id === id) await open(id);
+async function discard(number) {
+  const entry = outbox.numbered(number);
+  outbox.discard(entry);
+  if (desk.task?.id !== entry.id) return;
+  await open(entry.id);
+  const { state } = desk.workbench;
+  const past = [{ work: loadWork(entry.waiting), focus: null }];
+  if (state) desk.workbench.show({ ...state, past, hint: "Undo brings your edits back." });
+}
+
+async function flag() {
+  const { task } = desk;
+  if (!task) return;
+  await api.put(`annotations/${task.id}/flag/`, { flagged: !task.flagged });
+  task.flagged = !task.flagged;
+  drawStatus();
+}
+
+function comments() {
+  const { task } = desk;
+  if (!task) return;
+  openComments(task, async (text) => {
+    task.comments.push(await api.post(`annotations/${task.id}/comments/`, { text }));
+    drawStatus();
+  });
+}
+
+/** A manager may withdraw the pair at any time. Trouble with the network shows when there is something to save. */
+async function watch() {
+  const { task } = desk;
+  const fresh = task && !document.hidden && (await api.get(`annotations/${task.id}/`).catch(() => null));
+  if (!fresh) return;
+  task.withdrawn = fresh.withdrawn;
+  drawStatus();
 }
 
 function report(failure) {
@@ -192,12 +259,18 @@ function unsuggested() {
 const commands = reporting(
   report,
   { submit, skip, earlier, later: forward, advance, open, unsuggested, overrule, discard },
-  { ...asides(desk), reopen: () => show(desk.task, { reopened: true }) },
+  {
+    flag,
+    comments,
+    ...revisionCommands(desk),
+    resuggest: () => resuggest(desk),
+    reopen: () => show(desk.task, { reopened: true }),
+  },
 );
 desk.workbench = new Workbench({ commands, drawn, edited: (work) => keep(work, false) });
 
 async function start() {
-  outbox.adopt();
+  outbox.adopt({ all: true });
   await outbox.flush();
   const asked = Number(new URLSearchParams(location.search).get("annotation"));
   const id = asked || outbox.entries.find((entry) => entry.stuck && entry.project === config.project)?.id;
@@ -205,9 +278,13 @@ async function start() {
 }
 
 setInterval(() => {
-  if (outbox.trouble) outbox.flush();
+  outbox.mark(true);
+  if (outbox.adopt() || outbox.trouble) outbox.flush();
   if (Date.now() >= recheckAt) commands.advance();
 }, RETRY_MS);
+setInterval(watch, WATCH_MS);
+addEventListener("pagehide", () => outbox.mark(false));
+addEventListener("storage", drawStatus);
 addEventListener("online", () => outbox.flush());
 document.addEventListener("visibilitychange", () => outbox.flush());
 start();

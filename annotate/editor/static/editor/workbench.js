@@ -10,10 +10,14 @@ import { COMMANDS, actionFor, keyName } from "./state/keys.js";
 
 const VIEW = "ligature.view";
 const REPEATABLE = /^(move|undo|redo)/;
+/** No one reads a pair in this time, so an Enter that comes sooner is the second half of a double press. */
+const UNSEEN_MS = 350;
 
 export class Workbench {
   /** The state of the pair being edited, or null while there is none. */
   state = null;
+  /** While the last action was to submit: when its outcome appeared. */
+  #submitted = null;
 
   /**
    * `page.commands` holds the page's own actions by name. `page.edited(work)` hears of each change,
@@ -42,6 +46,7 @@ export class Workbench {
   }
 
   show(state) {
+    if (this.#submitted !== null) this.#submitted = performance.now();
     this.state = state;
     this.draw();
   }
@@ -57,6 +62,8 @@ export class Workbench {
   }
 
   run(action) {
+    if (action === "submit" && this.#submitted !== null && performance.now() - this.#submitted < UNSEEN_MS) return;
+    this.#submitted = action === "submit" ? performance.now() : null;
     if (isEdit(action)) return this.state && this.#become(act(this.state, action));
     const [name, ...given] = parse(action);
     if (this.state?.menu) this.show(act(this.state, "close"));
@@ -100,9 +107,11 @@ export class Workbench {
   }
 
   #press(event) {
+    // The focus leaves a dialog only a moment after it has closed.
+    const target = event.target.closest("dialog:not([open])") ? document.body : event.target;
     if (
       ["Shift", "Control", "Alt", "AltGraph", "Meta"].includes(event.key) ||
-      event.target.closest("input, textarea, select")
+      target.closest("input, textarea, select")
     )
       return;
     const key = keyName(event);
@@ -111,7 +120,7 @@ export class Workbench {
       if (!event.repeat && COMMANDS[dialog.id]?.keys.includes(key)) dialog.close();
       return;
     }
-    const activates = ["Enter", "Space"].includes(key) && event.target.closest("button, a, summary");
+    const activates = ["Enter", "Space"].includes(key) && target.closest("button, a, summary");
     if (activates) return event.repeat && event.preventDefault();
     const action = this.#actionFor(key);
     if (!action || !this.offered(action)) return;

@@ -6,7 +6,7 @@ import { decide, disputeOf, undecided } from "../../../../annotate/editor/static
 import { anyState, dogs } from "./pairs.js";
 
 const adjudicated = fc.tuple(anyState, anyState, fc.infiniteStream(fc.nat(1))).map(([one, other, sides]) => {
-  const dispute = disputeOf([one.work, other.work]);
+  const dispute = disputeOf([one.work, other.work], one.tokens);
   return dispute.found.reduce(
     (work, _, at) => decide(work, one.tokens, dispute, at, sides.next().value),
     undecided(dispute),

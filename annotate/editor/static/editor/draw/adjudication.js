@@ -4,8 +4,14 @@ import { follows, isOpen, openOnes } from "../state/dispute.js";
 import { CHOICE_KEYS } from "../state/keys.js";
 import { loadWork } from "../state/work.js";
 import { drawComments } from "./comments.js";
-import { differenceTable, linksInWords } from "./comparison.js";
-import { button, el, kbd, notice, plural } from "./dom.js";
+import { differenceTable, sideInWords } from "./comparison.js";
+import { button, el, kbd, notice, plural, when } from "./dom.js";
+
+const CONDITIONS = {
+  assisted: "with a suggestion",
+  model_chunks: "on the model’s chunks",
+  blind: "without a suggestion",
+};
 
 const badge = (text, tone = text.toLowerCase()) => el("span", { class: ["badge", tone] }, text);
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
@@ -13,22 +19,41 @@ const pairLink = (id, text) => el("a", { href: `/pairs/${id}/` }, text);
 
 export const isWithdrawn = ({ state }) => state === "excluded" || state === "replaced";
 
+const originOf = ({ origin, adjudicator }) =>
+  ({ sole: "one annotation", agreed: "all agreed", imported: "imported", adjudicated: `by ${adjudicator}` })[origin];
+
 export function drawStanding({ state, gold, blind }) {
-  const origins = {
-    sole: "one annotation",
-    agreed: "all agreed",
-    imported: "imported",
-    adjudicated: `by ${gold?.adjudicator}`,
-  };
-  return [badge(state === "gold" ? `Gold: ${origins[gold.origin]}` : capital(state), state), blind && badge("Blind")];
+  return [badge(state === "gold" ? `Gold: ${originOf(gold)}` : capital(state), state), blind && badge("Blind")];
 }
 
-export function pairNotices({ state, replaces, replaced_by: successor, metadata }) {
+/** The pair's golds as versions to draw, the present one first. */
+export function goldsOf(inspection) {
+  const version = (gold) => {
+    const present = gold === inspection.gold;
+    const restore = !present && !isWithdrawn(inspection) && button(`restore ${gold.id}`, {}, "Restore");
+    const made = el("span", { class: "muted small grow" }, `${capital(originOf(gold))}, ${when(gold.created)}`);
+    const heading = el("div", { class: "row tools" }, el("h2", {}, present ? "Now" : "Earlier"), made, restore);
+    return { heading, work: loadWork(gold) };
+  };
+  return [inspection.gold, ...inspection.earlier_golds].filter(Boolean).map(version);
+}
+
+export function pairNotices({ state, revised, replaces, replaced_by: successor, metadata }) {
   const details = Object.entries(metadata).map(
     ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
   );
   return [
     state === "excluded" && notice("warning", "This pair is excluded: it is not served, exported or trained on."),
+    revised &&
+      notice(
+        "warning",
+        el(
+          "span",
+          { class: "grow" },
+          "Work that differs has come in since this gold was settled. The gold stands unless you change it.",
+        ),
+        button("keep", {}, "Keep the gold"),
+      ),
     state === "open" &&
       notice(
         "",
@@ -46,7 +71,7 @@ export function pairNotices({ state, replaces, replaced_by: successor, metadata 
 }
 
 function personVersion(annotation, inspection, manages) {
-  const { id, user, kind, status, flagged, assisted, seconds, work, comments } = annotation;
+  const { id, user, kind, status, flagged, condition, after_gold: since, seconds, work, comments } = annotation;
   const returnable = manages && kind === "planned" && status === "submitted" && !isWithdrawn(inspection);
   const heading = el(
     "div",
@@ -55,11 +80,8 @@ function personVersion(annotation, inspection, manages) {
     status !== "submitted" && badge(capital(status)),
     kind === "extra" && badge("Extra"),
     flagged && badge("Flagged"),
-    el(
-      "span",
-      { class: "muted small grow" },
-      work && `${assisted ? "with" : "without"} a suggestion, ${Math.round(seconds)} s`,
-    ),
+    since && badge("Edited since the gold", "warning"),
+    el("span", { class: "muted small grow" }, work && `${CONDITIONS[condition]}, ${Math.round(seconds)} s`),
     flagged && button(`unflag ${id}`, { class: "quiet" }, "Clear flag"),
     button(`comment ${id}`, { class: "quiet" }, "Comment"),
     returnable && button(`return ${id}`, { class: "quiet" }, "Send back"),
@@ -79,13 +101,18 @@ export function versionsOf(inspection, manages) {
 
 export function drawDispute({ work, tokens }, dispute, names, current) {
   const row = (difference, at) => {
-    const side = (links, number) => {
+    const side = (_, number) => {
       const attributes = { class: "side", "aria-pressed": `${follows(work, dispute, at, number)}` };
       const key = at === current && kbd(CHOICE_KEYS[number]);
       return el(
         "td",
         {},
-        button(`take ${at} ${number}`, attributes, el("span", { class: "grow" }, linksInWords(tokens, links)), key),
+        button(
+          `take ${at} ${number}`,
+          attributes,
+          el("span", { class: "grow" }, sideInWords(tokens, difference, number)),
+          key,
+        ),
       );
     };
     const standing = isOpen(work, dispute, at) ? badge("Open", "warning") : badge("Decided", "done");

@@ -1,16 +1,20 @@
 // What the annotating page says around the editor: whether work is saved, and why a pair or the queue is as it is.
 
-import { differences } from "../state/differences.js";
+import { loadWork, tokensOf } from "../state/work.js";
 import { drawComments } from "./comments.js";
-import { differenceTable, drawVersions, linksInWords } from "./comparison.js";
-import { button, byId, el, fill, notice, percent, plural } from "./dom.js";
+import { drawTwo } from "./comparison.js";
+import { button, byId, el, notice, percent, plural } from "./dom.js";
 import { command } from "./inspector.js";
 
 export function drawSaveState(outbox, task) {
   const unsent = outbox.entries.length > 0;
   const [state, text] = (outbox.entries.some((entry) => entry.stuck) && ["stuck", "Not saved"]) ||
     (unsent && outbox.trouble && [outbox.trouble.kind, "Kept in this browser"]) ||
-    (unsent && ["saving", "Saving…"]) || ["saved", task?.revision === 0 ? "No changes yet" : "Saved"];
+    (unsent && ["saving", "Saving…"]) ||
+    (outbox.elsewhere > 0 && ["elsewhere", "Another tab has unsaved work"]) || [
+      "saved",
+      task?.revision === 0 ? "No changes yet" : "Saved",
+    ];
   const badge = byId("save-state");
   badge.dataset.state = state;
   badge.className = `badge ${{ saved: "done", saving: "", stuck: "error" }[state] ?? "warning"}`;
@@ -21,17 +25,10 @@ export function signInLink(config) {
   return el("a", { href: config.signIn, target: "_blank" }, `Sign in again as ${config.username}`);
 }
 
-function stuckNotice({ id, project, key, stuck }, config, task) {
+function refusalNotice({ number, id, project, key, stuck }, config, task) {
   const open = project === config.project && id !== task?.id && button(`open ${id}`, {}, "Open it");
-  const discard = (text) => button(`discard ${id}`, {}, text);
-  const say = (text, ...choices) => notice("error", el("span", { class: "grow" }, text), open, choices);
-  if (stuck.kind === "refused")
-    return say(`Your edits to pair ${key} were not saved. ${stuck.message}`, discard("Discard them"));
-  return say(
-    `Pair ${key} was saved in another tab or browser meanwhile. If you keep your edits, the other version stays in History.`,
-    button(`overrule ${id}`, {}, "Keep mine"),
-    discard("Take the other"),
-  );
+  const text = el("span", { class: "grow" }, `Your edits to pair ${key} were not saved. ${stuck.message}`);
+  return notice("error", text, open, button(`discard ${number}`, {}, "Discard them"));
 }
 
 export function outboxNotices(outbox, config, task) {
@@ -39,14 +36,31 @@ export function outboxNotices(outbox, config, task) {
   const trouble = outbox.entries.length > 0 && outbox.trouble;
   return [
     trouble && notice("warning", `${trouble.message} ${kept}`, trouble.kind === "signed-out" && signInLink(config)),
-    outbox.entries.filter((entry) => entry.stuck).map((entry) => stuckNotice(entry, config, task)),
+    outbox.entries
+      .filter((entry) => entry.stuck?.kind === "refused")
+      .map((entry) => refusalNotice(entry, config, task)),
   ];
 }
 
 export function taskNotices(task, config, editing) {
   const fromOthers = task.comments.filter((comment) => comment.author !== config.username);
   const say = (id, tone, ...content) => Object.assign(notice(tone, ...content), { id });
+  const withdrawal = {
+    excluded: "excluded this pair",
+    replaced: "corrected this pair’s text, so it will be asked for afresh",
+  };
   return [
+    task.withdrawn &&
+      say(
+        "withdrawn",
+        "warning",
+        el(
+          "span",
+          { class: "grow" },
+          `A manager has ${withdrawal[task.withdrawn]}. Your work on it is kept, and you need not finish it.`,
+        ),
+        button("advance", {}, "Next pair"),
+      ),
     task.blind &&
       editing &&
       say(
@@ -69,7 +83,7 @@ export function taskNotices(task, config, editing) {
       ),
     task.status === "submitted" &&
       editing &&
-      say("submitted", "", "You have submitted this pair. A change reopens it until you submit again."),
+      say("submitted", "", "You have submitted this pair. After a change, submit it again."),
     task.status === "skipped" && say("skipped", "", "You skipped this pair. A change takes it up again."),
     fromOthers.length > 0 && say("feedback", "warning", drawComments(fromOthers.slice(-1))),
   ];
@@ -116,36 +130,32 @@ function practiceScore({ number, of, score, round_score: round }) {
 }
 
 /** The person's submitted work beside the settled gold. */
-export function drawFeedback(container, task, mine, gold) {
-  const tokens = [task.pair.tokens1, task.pair.tokens2];
-  const found = differences([mine, gold]);
-  const rows = found.map(({ links }) =>
-    el(
-      "tr",
-      {},
-      links.map((each) => el("td", {}, linksInWords(tokens, each))),
-    ),
-  );
-  const versions = el("div", { class: "versions" });
-  const verdict = found.length ? `${plural(found.length, "difference")} from gold` : "Your links match gold";
-  const reopen =
-    !task.practice && button("reopen", { title: "A change sets the gold aside" }, "Edit, and reopen the pair");
+export function drawFeedback(container, task) {
+  const reopen = !task.practice && button("reopen", {}, "Edit your annotation");
   const actions = el(
     "div",
     { class: "row" },
     reopen,
     command("submit", { class: "primary", title: null }, "Next pair"),
   );
-  const summary = el(
-    "section",
-    { class: "card stack" },
-    el("div", { class: "row spread" }, el("h2", {}, verdict), actions),
-    task.practice && practiceScore(task.practice),
-    found.length > 0 && differenceTable(["Yours", "Gold"], rows),
-  );
-  fill(container, summary, versions);
-  drawVersions(versions, tokens, [
-    { heading: el("h2", {}, "Yours"), work: mine },
-    { heading: el("h2", {}, "Gold"), work: gold },
+  drawTwo(container, tokensOf(task.pair), { Yours: loadWork(task), Gold: loadWork(task.gold) }, (found, table) => {
+    const verdict = found.length ? `${plural(found.length, "difference")} from gold` : "Your work matches gold";
+    const heading = el("div", { class: "row spread" }, el("h2", {}, verdict), actions);
+    return [heading, task.practice && practiceScore(task.practice), table];
+  });
+}
+
+/** Unsent edits beside the version that reached the server first. */
+export function drawConflict(container, { number, key, waiting, stuck: { theirs } }) {
+  const standing = (submitted) => (submitted ? "submitted" : "a draft");
+  const works = {
+    [`Mine, not saved (${standing(waiting.submit)})`]: loadWork(waiting),
+    [`The other, saved (${standing(theirs.status === "submitted")})`]: loadWork(theirs),
+  };
+  const text = `Pair ${key} was saved in another tab or browser meanwhile. If you keep your edits, the other version stays in History.`;
+  const choices = [button(`overrule ${number}`, {}, "Keep mine"), button(`discard ${number}`, {}, "Take the other")];
+  drawTwo(container, tokensOf(theirs.pair), works, (found, table) => [
+    notice("error", el("span", { class: "grow" }, text), choices),
+    table,
   ]);
 }

@@ -11,23 +11,42 @@ import {
   meaningOf,
   neededStarts,
   overlap,
+  range,
   sidesOf,
   tokensIn,
   touches,
+  wordsOf,
 } from "./work.js";
 
 const has = (work, link) => work.links.some((each) => meaningOf(each) === meaningOf(link));
 
 export const agreedLinks = (versions) => versions[0].links.filter((link) => versions.every((each) => has(each, link)));
 
+/** The stretches between boundaries that everyone set, in which someone set another. */
+function recut(versions, tokens) {
+  return SIDES.flatMap((side) => {
+    const all = ascending(versions.flatMap((work) => work[STARTS[side]]));
+    const common = all.filter((start) => versions.every((work) => work[STARTS[side]].includes(start)));
+    return common
+      .map((start, at) => range(start, common[at + 1] ?? tokens[side].length))
+      .filter((stretch) => overlap(stretch.slice(1), all))
+      .map((stretch) => ({ source: [], target: [], [ENDS[side]]: stretch }));
+  });
+}
+
+/** The chunk boundaries of `work` where a difference lies, in a form to compare. */
+export const cutsIn = (work, difference) =>
+  SIDES.map((side) => work[STARTS[side]].filter((start) => difference[ENDS[side]].includes(start))).join("/");
+
 /**
- * Links that not everyone made, grouped so that no two groups share a word.
- * Each difference has the `source` and `target` tokens at stake, and `links`: each version's links on them.
+ * Links and chunks that not everyone made, grouped so that no two groups share a word. Each difference has the
+ * `source` and `target` tokens at stake, and for each version its `links` there and those of its `chunks` that differ.
  */
-export function differences(versions) {
+export function differences(versions, tokens) {
+  const stretches = recut(versions, tokens);
   const disputed = versions.map((work) => work.links.filter((link) => !versions.every((each) => has(each, link))));
   let regions = [];
-  for (const link of disputed.flat()) {
+  for (const link of [...disputed.flat(), ...stretches]) {
     const joined = [link, ...regions.filter((region) => touches(region, link))];
     const [source, target] = ENDS.map((end) => ascending(joined.flatMap((each) => each[end])));
     regions = [...regions.filter((region) => !joined.includes(region)), { source, target }];
@@ -35,6 +54,12 @@ export function differences(versions) {
   return inReadingOrder(regions).map((region) => ({
     ...region,
     links: disputed.map((links) => inReadingOrder(links.filter((link) => touches(region, link)))),
+    chunks: versions.map((work) =>
+      stretches
+        .filter((stretch) => touches(region, stretch))
+        .flatMap((stretch) => SIDES.flatMap((side) => chunksIn(work, stretch, side)))
+        .map((chunk) => wordsOf(tokens[chunk.side], tokensIn(work, tokens, chunk))),
+    ),
   }));
 }
 

@@ -8,15 +8,17 @@ import { byDoubt, loadAdvice, scoreFor } from "./suggestion.js";
 import { merge, split } from "./chunks.js";
 import { TYPES, allows } from "./labels.js";
 import { addChunk, connect, dropChunk, put, release, remove, toggleModifier, unaligned } from "./links.js";
-import { STARTS, chunksIn, countChunks, isAligned, linksOn, loadWork, meaningOf, sameChunk } from "./work.js";
+import { STARTS, chunksIn, countChunks, isAligned, linksOn, loadWork, meaningOf, sameChunk, tokensOf } from "./work.js";
 
 export function begin({ pair, suggestion = null, ...alignment }) {
   const work = loadWork(alignment);
   const suggested = loadAdvice(suggestion);
   const focus = byDoubt(suggested, work.links)[0] ?? null;
-  const tokens = [pair.tokens1, pair.tokens2];
+  const tokens = tokensOf(pair);
   const idle = { anchor: null, cursor: null, mode: "link", menu: false, hint: "" };
-  return { tokens, suggested, work, focus, past: [], future: [], ...idle };
+  const state = { tokens, suggested, work, focus, past: [], future: [], ...idle };
+  const uncut = work.links.length === 0 && !suggestion && STARTS.every((starts) => work[starts].length === 1);
+  return uncut && alignment.revision === 0 ? setMode(state, "chunks") : state;
 }
 
 export function parse(action) {

@@ -14,6 +14,7 @@ export const touches = (link, other) => overlap(link.source, other.source) || ov
 export const sidesOf = (link) => `${link.source}/${link.target}`;
 export const meaningOf = (link) => `${sidesOf(link)} ${link.type} ${link.score} ${link.modifiers}`;
 
+export const tokensOf = (pair) => [pair.tokens1, pair.tokens2];
 export const countChunks = (work, side) => work[STARTS[side]].length;
 export const chunksOf = (work, side) => work[STARTS[side]].map((_, index) => ({ side, index }));
 export const sameChunk = (one, other) => one?.side === other.side && one.index === other.index;

@@ -25,11 +25,14 @@ export class Api {
 
   get = (path) => this.#request("GET", path);
   post = (path, body = {}) => this.#request("POST", path, body);
+  delete = (path) => this.#request("DELETE", path);
   put = (path, body) => this.#request("PUT", path, body);
 
   async #request(method, path, body) {
+    const used = this.csrf;
     let answer = await this.#fetch(method, path, body);
-    if ([403, 404].includes(answer.status) && (await this.#renewToken()))
+    // Another request may have renewed the token while this one was on its way.
+    if ([403, 404].includes(answer.status) && (await this.#renewToken()) !== used)
       answer = await this.#fetch(method, path, body);
     if (answer.status < 300) return answer.body;
     throw new Failure(answer.status === 409 ? "conflict" : "refused", reasonsIn(answer.body).join(" "));
@@ -41,9 +44,7 @@ export class Api {
     const token = /(?:^|; )csrftoken=([^;]*)/.exec(document.cookie)?.[1];
     const me = await this.#fetch("GET", "me/");
     if (me.body.id !== this.user) throw signedOut();
-    const renewed = token !== this.csrf;
-    this.csrf = token;
-    return renewed;
+    return (this.csrf = token);
   }
 
   async #fetch(method, path, body) {
