@@ -150,7 +150,7 @@ class _Simulation:
             condition=Condition.ASSISTED if shown else Condition.BLIND,
         )
         saved = {"number": 1, "submitted": True, "seconds": annotation.seconds, "created": when}
-        revision = Revision(annotation=annotation, **saved, **with_origins(work, shown and Work.of(shown)))
+        revision = Revision(annotation=annotation, **saved, **with_origins(work, Work.of(shown) if shown else None))
         annotation.latest = revision
         return annotation, revision
 

@@ -23,7 +23,8 @@ from annotate.graph.models import ProjectEdge
 from annotate.jobs.models import Job
 from annotate.learning.models import Doubt, Finding, Retraining
 from annotate.projects.models import Membership, Project, Role, State
-from annotate.projects.people import invite, reset_path
+from annotate.projects.people import invite
+from annotate.projects.resets import make_reset_link
 from annotate.review.models import Annotation, Gold
 from annotate.review.queue import next_annotation
 from annotate.suggestions.models import Promotion, Version
@@ -40,6 +41,7 @@ _FILTERS = (
     "type=OPPO",
     "type=POL",
     "flagged=true",
+    "revised=true",
 )
 _QUERIES = {
     "/pairs/": ("", *_FILTERS, "confusion=SIMI-REL", "page=last"),
@@ -98,12 +100,15 @@ class _Scene:
         )
         self.upload = create_upload(project=project, files=[_table()])
         self.pair = project.pairs.filter(state=State.DISPUTED).latest("position")
+        member = project.memberships.get(user__username=ANNOTATORS[1])
+        reset_path = make_reset_link(membership=member, by=user)
         things = {
             "project": project,
             "pair": self.pair,
             "annotation": annotation,
             "job": job,
-            "user": User.objects.get(username=ANNOTATORS[1]),
+            "user": member.user,
+            "reset_link": member.reset_links.get(),
             "invitation": invitation,
             "token": issue_token(user=user, name="benchmark")[0],
             "upload": self.upload,
@@ -115,7 +120,7 @@ class _Scene:
         self.ids = {f"<int:{name}_id>": str(thing.pk) for name, thing in things.items()}
         resting = Version.objects.create(project=project, number=2, method="default", archive=archive, size=0)
         self.special = {"promote": resting, "send-back": self.pair.annotations.latest("pk")}
-        self.whole = {"join": invitation_path, "reset": reset_path(User.objects.get(username=ANNOTATORS[1]))}
+        self.whole = {"join": invitation_path, "reset": reset_path}
 
     def path(self, route: str) -> str | None:
         if listed := re.fullmatch(r"admin/(\w+)/(\w+)/<path:object_id>/change/", route):
@@ -161,7 +166,10 @@ class _Scene:
         sentences = {"text1": "A dog", "text2": "A puppy"}
         body |= {"chunks1": [0], "chunks2": [0], "links": [], "base": 0, "submit": True, "next": {}}
         body |= {**sentences, "pairs": [sentences]}
-        if end == "gold":
+        body |= {"planned": 3, "gold": 0}
+        if end == "stuck":
+            body = {"remedy": "offer"}
+        if end == "draft" or "/gold/" in path:
             body["base"] = client.get(f"/api/pairs/{self.pair.pk}/").json()["version"]
         return {"data": body, "content_type": "application/json"}
 

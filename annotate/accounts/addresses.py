@@ -17,4 +17,4 @@ def client_address(request: HttpRequest) -> str | None:
         found = getattr(address, "ipv4_mapped", None) or address
         if not any(found in network for network in settings.LIGATURE_PROXY):
             break
-    return found and str(found)
+    return str(found) if found else None

@@ -13,7 +13,7 @@ from annotate.accounts.access import signed_in
 from annotate.accounts.tokens import revoke_tokens
 
 
-class PasswordForm(AdminPasswordChangeForm):
+class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
     @transaction.atomic
     def save(self, commit: bool = True) -> Any:
         revoke_tokens(user=self.user)

@@ -36,6 +36,6 @@ class ChangePasswordForm(PasswordChangeForm):
 
 class ResetPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
     @transaction.atomic
-    def save(self, commit: bool = True) -> User:
+    def save(self, commit: bool = True) -> Any:
         revoke_tokens(user=self.user)
         return super().save(commit)

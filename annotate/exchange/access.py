@@ -1,5 +1,8 @@
 """The upload or export that a request names, if its user manages the project."""
 
+from typing import Any
+
+from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpRequest
 
 from annotate.accounts.access import signed_in
@@ -35,7 +38,7 @@ def download_response(request: HttpRequest, project_id: int) -> FileResponse:
     selection, file_format = selection_for(request, project_id)
     user = signed_in(request)
     if selection.annotator != user.username:
-        shown = selection.annotations() if selection.annotator else selection.gold()
+        shown: QuerySet[Any] = selection.annotations() if selection.annotator else selection.gold()
         note_listing(user=user, pairs=Pair.objects.filter(pk__in=shown.order_by().values("pair")))
     name, content_type, file, summary = export_download(selection=selection, file_format=file_format)
     headers = {"Pairs-Exported": summary.exported, "Pairs-Left-Out": summary.left_out, "Cache-Control": "no-store"}

@@ -1,7 +1,7 @@
 """Gold and annotations as records, streamed. Only columns are fetched: model instances would take most of the time."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -70,23 +70,29 @@ def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
         yield batch
 
 
-def _rows(rows: QuerySet[Any], plain: dict[str, str], encoded: dict[str, str]) -> Iterator[Row]:
+def _rows(
+    rows: QuerySet[Any], plain: dict[str, str], encoded: dict[str, str], decode: Callable[[str], Any] = orjson.loads
+) -> Iterator[Row]:
     """Each row by our names for its columns. The JSON columns come as text, which orjson reads fastest."""
     columns = rows.values_list(*plain.values(), *(Cast(path, TextField()) for path in encoded.values()))
     names = (*plain, *encoded)
     for values in columns.iterator(BATCH):
         row = dict(zip(names, values, strict=True))
         for name in encoded:
-            row[name] = row[name] and orjson.loads(row[name])
+            row[name] = row[name] and decode(row[name])
         yield row
 
 
 def _work_on(pair_ids: list[int]) -> dict[int, list[Row]]:
-    """Each person's last submission, even if they have reopened their work since."""
+    """Each person's last submission, even if they have reopened their work since. Its JSON is passed on unread."""
     work = Annotation.objects.filter(pair__in=pair_ids, submitted__isnull=False).exclude(kind=Kind.PRACTICE)
     submissions = Revision.objects.filter(annotation=OuterRef("pk"), submitted=True).order_by("-number")
     last = Revision.objects.filter(pk__in=work.values_list(Subquery(submissions.values("pk")[:1])))
-    rows = list(_rows(last.order_by("annotation"), {"pair": "annotation__pair_id", **_WORK_HISTORY}, _ALIGNMENT))
+    rows = list(
+        _rows(
+            last.order_by("annotation"), {"pair": "annotation__pair_id", **_WORK_HISTORY}, _ALIGNMENT, orjson.Fragment
+        )
+    )
     by_pair = defaultdict(list)
     for row, described in zip(rows, _described(rows), strict=True):
         by_pair[row["pair"]].append(described)

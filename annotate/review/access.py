@@ -12,7 +12,7 @@ from annotate.review.models import Annotation, Kind, Status
 
 def own_annotation(request: HttpRequest, annotation_id: int) -> Annotation:
     """The annotation, if it is the user's own and they are still in its project."""
-    mine = Annotation.objects.filter(user=signed_in(request)).select_related("pair", "latest", "suggestion")
+    mine = Annotation.objects.filter(user=signed_in(request)).select_related("pair")
     annotation = next(iter(mine.filter(pk=annotation_id)), None)
     if annotation is None:
         raise Http404("No such annotation.")

@@ -11,26 +11,28 @@ from annotate.review.acceptance import with_origins
 from annotate.review.models import Annotation, Comment, Kind, Revision, Status
 from annotate.review.queue import new_lease
 from annotate.review.sightings import is_swayed, note_feedback
-from annotate.review.state import current_gold, locked, reopen, settle
+from annotate.review.state import annotations_of, current_gold, locked, reopen, settle
 from annotate.review.work import Work, check
 from ists.metric import tally
 
 MAX_REVISIONS = 5000
 
-_CHANGING = ("kind", "status", "lease_until", "submitted", "seconds", "tally", "flagged", "independent_id")
+_SAVED = ("kind", "status", "lease_until", "submitted", "seconds", "tally", "latest", "independent")
 
 
 def save(*, annotation: Annotation, base: int, work: Work, submit: bool, seconds: float = 0) -> Revision:
     """Append a revision on top of revision number `base`, or raise Conflict if that is not the latest.
 
     Sending a save again, as a client must when the answer was lost, returns the revision that it made.
+    The revision's `annotation` is up to date, and the one that was passed is not.
     """
     pair = annotation.pair
     check(pair, work)
     if submit:
         work = work.completed(pair)
     with locked(pair):
-        _refresh(annotation)
+        everyone = annotations_of(pair)
+        annotation = everyone[everyone.index(annotation)]
         latest = annotation.latest
         unchanged = latest is not None and Work.of(latest).completed(pair) == work.completed(pair)
         if latest and unchanged and latest.submitted == submit and latest.number == base + 1:
@@ -44,20 +46,14 @@ def save(*, annotation: Annotation, base: int, work: Work, submit: bool, seconds
             return latest  # Looking at finished work again must not reopen it.
         if base >= MAX_REVISIONS:
             raise Refused(f"An annotation keeps at most {MAX_REVISIONS} revisions.")
-        return _append(annotation, work, submit, seconds)
-
-
-def _refresh(annotation: Annotation) -> None:
-    latest_id, *values = Annotation.objects.values_list("latest_id", *_CHANGING).get(pk=annotation.pk)
-    for name, value in zip(_CHANGING, values, strict=True):
-        setattr(annotation, name, value)
-    if latest_id != annotation.latest_id:
-        annotation.latest = Revision.objects.get(pk=latest_id)
+        revision = _append(annotation, work, submit, seconds)
+        settle(pair, everyone)
+    return revision
 
 
 def _append(annotation: Annotation, work: Work, submit: bool, seconds: float) -> Revision:
     pair = annotation.pair
-    fields = with_origins(work, annotation.suggestion and Work.of(annotation.suggestion))
+    fields = with_origins(work, Work.of(annotation.suggestion) if annotation.suggestion else None)
     revision = Revision.objects.create(
         annotation=annotation, number=annotation.revision_number + 1, submitted=submit, seconds=seconds, **fields
     )
@@ -76,20 +72,17 @@ def _append(annotation: Annotation, work: Work, submit: bool, seconds: float) ->
         if annotation.kind == Kind.PRACTICE and annotation.tally is None and (gold := current_gold(pair)):
             annotation.tally = list(tally(gold.applied_to(pair), work.links))
     leased = annotation.kind == Kind.PLANNED and not annotation.submitted
-    annotation.lease_until = new_lease(annotation.project) if leased else None
-    annotation.save(update_fields=[*_CHANGING, "latest"])
-    settle(pair)
+    annotation.lease_until = new_lease(pair.project) if leased else None
+    annotation.save(update_fields=_SAVED)
     return revision
 
 
 def skip(*, annotation: Annotation) -> None:
     """Give the pair up. It goes to someone else, and the queue does not offer it to this person again."""
     with locked(annotation.pair):
-        _refresh(annotation)
-        if annotation.status == Status.SUBMITTED:
+        unsubmitted = Annotation.objects.filter(pk=annotation.pk).exclude(status=Status.SUBMITTED)
+        if not unsubmitted.update(status=Status.SKIPPED, lease_until=None):
             raise Conflict("You have submitted this pair, so it cannot be skipped.")
-        annotation.status, annotation.lease_until = Status.SKIPPED, None
-        annotation.save(update_fields=["status", "lease_until"])
         settle(annotation.pair)
 
 

@@ -94,7 +94,7 @@ class Revisions(GenericAPIView[Revision]):
             seconds=body["seconds"],
         )
         following = _from_queue(annotation.project, signed_in(request), body["next"]) if "next" in body else None
-        saved = {"revision": revision.number, "status": annotation.status, "kind": annotation.kind}
+        saved = {"revision": revision.number, "status": revision.annotation.status, "kind": revision.annotation.kind}
         return Response({**saved, "withdrawn": payloads.withdrawn(annotation.pair), "next": following})
 
 

@@ -73,6 +73,9 @@ class Annotation(models.Model):
     removed = models.PositiveSmallIntegerField(default=0)
     as_suggested = models.BooleanField(default=False)
 
+    #: The queue has just made it, so there are no comments to look for.
+    new = False
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["pair", "user"], name="one_annotation_per_person")]
         indexes = [

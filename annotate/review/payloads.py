@@ -36,7 +36,7 @@ def task(annotation: Annotation) -> Json:
         "suggestion": suggestion(suggested),
         "gold": gold and {"origin": gold.origin, **_alignment(gold)},
         "practice": _practice(annotation) if practice else None,
-        "comments": [comment(each) for each in annotation.comments.select_related("author")],
+        "comments": [] if annotation.new else [*map(comment, annotation.comments.select_related("author"))],
     }
 
 

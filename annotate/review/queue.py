@@ -34,7 +34,7 @@ def next_annotation(
     suggestion is given only if `unsuggested` asks for it.
     """
     drafts = project.annotations.filter(status=Status.DRAFT)
-    mine, expired = Q(user=user) & ~Q(kind=Kind.EXTRA), Q(lease_until__lt=timezone.now())
+    mine, expired = Q(user=user, kind__in=(Kind.PLANNED, Kind.PRACTICE)), Q(lease_until__lt=timezone.now())
     pending = drafts.filter(mine | expired).order_by("pk").values_list("pk", "user", "pair__state")
     resumed = None
     for pk, holder, state in pending:
@@ -50,14 +50,14 @@ def next_annotation(
 
     vacant = _untouched_by(user, _vacant(project))
     ready = vacant.exclude(suggested_by="").order_by(project.queue_field)
-    waiting = vacant.filter(suggested_by="")
-    for candidates in (ready, waiting.order_by("position")) if unsuggested else (ready,):
+    for candidates in (ready, vacant.filter(suggested_by="").order_by("position")) if unsuggested else (ready,):
         # A claim fails only when someone else's succeeded, so this ends.
         while pair := candidates.first():
             if annotation := (_join if pair.planned else _open)(project, pair, user):
                 return annotation
     held = drafts.filter(kind=Kind.PLANNED, pair__state=State.OPEN).exclude(user=user)
-    return Empty("suggesting" if waiting.exists() else "finished", held.values("pair").distinct().count())
+    waiting = vacant.filter(suggested_by="").exists()
+    return Empty("suggesting" if waiting else "finished", held.values("pair").distinct().count())
 
 
 def _vacant(project: Project) -> QuerySet[Pair]:
@@ -110,6 +110,7 @@ def _assign(project: Project, pair: Pair, user: User) -> Annotation:
     elif pair.blind and shows_model_chunks(pair):
         annotation.condition = Condition.MODEL_CHUNKS
     annotation.save()
+    annotation.new = True
     return annotation
 
 

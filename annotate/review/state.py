@@ -56,11 +56,18 @@ def reopen(pair: Pair, *, overruling: bool = False) -> None:
         pair.reviewed = None
 
 
-def settle(pair: Pair) -> None:
-    """Make gold of work that agrees, and store the pair with all that follows from its work."""
-    annotations = list(Annotation.objects.filter(pair=pair).select_related("latest", "suggestion").order_by("pk"))
+def annotations_of(pair: Pair) -> list[Annotation]:
+    return list(pair.annotations.select_related("latest", "suggestion").order_by("pk"))
+
+
+def settle(pair: Pair, annotations: Sequence[Annotation] = ()) -> None:
+    """Make gold of work that agrees, and store the pair with all that follows from its work.
+
+    A caller that has read `annotations_of(pair)` under the lock, and kept them up to date, may pass them.
+    """
+    annotations = annotations or annotations_of(pair)
     gold = current_gold(pair)
-    derived = standing(pair, annotations, gold and Work.of(gold))
+    derived = standing(pair, annotations, Work.of(gold) if gold else None)
     if derived.state == State.DISPUTED and (gold := _gold_if_agreed(pair, annotations)):
         derived = standing(pair, annotations, Work.of(gold))
     for name, value in derived._asdict().items():
