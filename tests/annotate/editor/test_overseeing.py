@@ -104,7 +104,7 @@ def test_an_edit_after_the_gold_comes_to_the_adjudicator_who_can_take_it_and_go_
     adjudicator.adjudicate(pairs[0], [DOG, RUNS])
     annotator.submit([DOG, RUNS, PARK], task)
     own, path = browser(adjudicator), f"/projects/{project.pk}/adjudicate/"
-    own.visit(path).says("Edited since the gold").press("7 Enter").says("No pair is in dispute")
+    own.visit(path).says("Edited since").press("7 Enter").says("No pair is in dispute")
     assert aligned(gold(pairs[0])) == [DOG, RUNS, PARK]
     page = own.visit(f"/pairs/{pairs[0].pk}/").click("golds")
     page.page.get_by_role("button", name="Restore").first.click()

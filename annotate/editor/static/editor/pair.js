@@ -75,8 +75,9 @@ export function pairCommands(desk) {
     reload,
     restore: async (gold) => {
       byId("golds").close();
+      const restored = await onGold("restore", { gold });
       desk.forget();
-      await desk.done(await onGold("restore", { gold }));
+      await desk.done(restored);
     },
     keep: async () => desk.done(await onGold("keep")),
     drop: async () => desk.done(await onGold("drop")),

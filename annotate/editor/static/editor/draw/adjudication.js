@@ -80,7 +80,7 @@ function personVersion(annotation, inspection, manages) {
     status !== "submitted" && badge(capital(status)),
     kind === "extra" && badge("Extra"),
     flagged && badge("Flagged"),
-    since && badge("Edited since the gold", "warning"),
+    since && badge("Edited since", "warning"),
     el("span", { class: "muted small grow" }, work && `${CONDITIONS[condition]}, ${Math.round(seconds)} s`),
     flagged && button(`unflag ${id}`, { class: "quiet" }, "Clear flag"),
     button(`comment ${id}`, { class: "quiet" }, "Comment"),
