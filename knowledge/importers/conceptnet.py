@@ -10,7 +10,8 @@ from knowledge.edges import RELATIONS, Edge
 from knowledge.importers.lines import OnRead, bad_line, read_lines
 from knowledge.sources import CONCEPTNET
 
-_KEPT = {f"/r/{name}".encode(): name for name in RELATIONS}
+#: MannerOf is ConceptNet's IsA for verbs.
+_KEPT = {f"/r/{name}".encode(): name for name in RELATIONS} | {b"/r/MannerOf": "IsA"}
 _EXPECTED = "five tab-separated fields: edge URI, relation, start, end, and JSON with a weight"
 
 

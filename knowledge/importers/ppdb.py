@@ -14,7 +14,7 @@ _RELATIONS = {
     "ReverseEntailment": "IsA",
     "Exclusion": "DistinctFrom",
     "OtherRelated": "RelatedTo",
-    "Independent": "RelatedTo",
+    "Independent": None,
     "NA": "RelatedTo",
 }
 _SCORE = re.compile(r"(?:^| )PPDB2\.0Score=(-?\d+(?:\.\d+)?)")
@@ -23,7 +23,7 @@ _EXPECTED = "six fields with ||| between them, a PPDB2.0Score in the fourth and 
 
 
 def read(path: Path, on_read: OnRead) -> Iterator[Edge]:
-    """Lexical and phrasal paraphrases, weighted by their score (0 for NA). Syntactic templates are left out."""
+    """Paraphrases, weighted by their score (0 for NA), without syntactic templates and unrelated (Independent) ones."""
     for number, line in enumerate(read_lines(path, on_read), start=1):
         try:
             _, phrase, paraphrase, features, _, entailment = line.decode().rstrip().split(" ||| ")
@@ -34,7 +34,7 @@ def read(path: Path, on_read: OnRead) -> Iterator[Edge]:
             if line.strip():
                 raise bad_line(path, number, line, "PPDB 2.0", _EXPECTED) from error
             continue
-        if _NONTERMINAL.search(phrase):
+        if relation is None or _NONTERMINAL.search(phrase):
             continue
         if entailment == "ReverseEntailment":
             phrase, paraphrase = paraphrase, phrase

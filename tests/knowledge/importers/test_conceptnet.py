@@ -86,3 +86,8 @@ def test_progress_covers_reading_and_writing(embedded, tmp_path):
     import_source(embedded, file, progress=lambda *report: reports.append(report))
     assert reports[0][0] == "Reading" and 0 < reports[0][1] < reports[0][2] == file.stat().st_size
     assert reports[-1] == ("Writing", 30, 30)
+
+
+def test_a_manner_of_doing_something_is_a_kind_of_it(embedded, tmp_path):
+    import_source(embedded, dump(tmp_path / "dump.csv", row("MannerOf", "sprint", "run")))
+    assert embedded.neighbours(["run"]) == [edge("sprint", "IsA", "run")]

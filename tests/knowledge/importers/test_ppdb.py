@@ -18,6 +18,7 @@ def test_entailments_become_relations_and_scores_become_weights(embedded, tmp_pa
         line("car", "taxi", "ReverseEntailment"),
         line("car", "bus", "Exclusion"),
         line("car", "road", "OtherRelated", "NA"),
+        line("car", "cloud", "Independent"),
         line("[NP,1] car", "car of [NP,1]", "Equivalence"),
     )
     assert sum(import_source(embedded, file, source="ppdb").values()) == 5
