@@ -8,12 +8,13 @@ from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 
+from ists.bitext import SEPARATOR
 from ists.errors import Problems, refusal
 from ists.text import read_lines
 
 ACCEPTED = (
     "Give two sentence files, two chunk files, a .wa file (with or without those), "
-    "or one CSV, TSV, XLSX or JSON Lines table."
+    "a file of a ||| b lines, or one CSV, TSV, XLSX or JSON Lines table."
 )
 _SIDE = re.compile(r"(?:sent(?:ence)?s?|text|side)[ ._-]?([12])(?!\d)", re.IGNORECASE)
 _ENDING = re.compile(r"([ ._-]?sent(?:ence)?s?[ ._-]?[12])?([._-]chunks?)?\.\w+$", re.IGNORECASE)
@@ -36,9 +37,10 @@ class Kind(StrEnum):
     DELIMITED = "CSV or TSV"
     XLSX = "XLSX"
     JSONL = "JSON Lines"
+    BITEXT = "a ||| b"
 
 
-_TABLES = (Kind.DELIMITED, Kind.XLSX, Kind.JSONL)
+_TABLES = (Kind.DELIMITED, Kind.XLSX, Kind.JSONL, Kind.BITEXT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +102,8 @@ def _kind(path: Path, *, alone: bool) -> Kind:
         return Kind.JSONL
     if suffix in (".csv", ".tsv", ".tab"):
         return Kind.DELIMITED
+    if sum(bool(SEPARATOR.search(line)) for line in head) >= len(head) / 2 and (alone or not _SIDE.search(path.name)):
+        return Kind.BITEXT
     bracketed = sum(line[0] == "[" and line[-1] == "]" for line in head)
     named_plain = re.search(r"sent[12]\.txt$", path.name) and not re.search(r"\] *\[", "".join(head))
     if ("chunk" in path.name.lower() and bracketed) or (bracketed > len(head) / 2 and not named_plain):

@@ -24,7 +24,7 @@ class TableSample:
 
 def sample_table(paths: list[Path], columns: Columns) -> TableSample | None:
     """None when the files have no columns to choose among."""
-    table = next((files for files in recognise(paths) if isinstance(files, Table)), None)
+    table = next((each for each in recognise(paths) if isinstance(each, Table) and each.kind != Kind.BITEXT), None)
     if table is None:
         return None
     if table.kind == Kind.JSONL:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ists.bitext import read_bitext
 from ists.columns import USUAL, Columns, ColumnsNeeded
 from ists.errors import InputError, Problems, quoted
 from ists.filesets import Kind, SemEvalSet, Table, recognise
@@ -45,6 +46,8 @@ def _open(files: Table | SemEvalSet, columns: Columns, problems: Problems) -> tu
     """The file that line numbers refer to, and the pairs with their lines."""
     if isinstance(files, SemEvalSet):
         return (files.wa or (*files.sentences, *files.chunks)[0]).name, read_set(files, problems)
+    if files.kind == Kind.BITEXT:
+        return files.path.name, read_bitext(files.path, problems)
     read = read_jsonl if files.kind == Kind.JSONL else read_table
     return files.path.name, read(files, columns, problems)
 

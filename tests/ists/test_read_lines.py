@@ -107,3 +107,19 @@ def test_a_lone_or_missing_file_is_explained(write, refused, tmp_path):
 def test_problems_past_the_listed_ones_are_counted(write, refused):
     lines = refused(write("1.txt", "a\n" * (MAX_LISTED + 6)), write("2.txt", "\n" * (MAX_LISTED + 5) + "b"))
     assert (len(lines), lines[-1]) == (MAX_LISTED + 1, "And 5 more problems.")
+
+
+def test_lines_with_three_bars_are_pairs_with_their_tokens_as_given(write):
+    path = write("roen.src-tgt", "isn't it, Bob ||| nu-i aşa ?\n\na|||b ||| c\n")
+    assert [(pair.tokens1, pair.tokens2) for pair in read_pairs([path])] == [
+        (("isn't", "it,", "Bob"), ("nu-i", "aşa", "?")),
+        (("a|||b",), ("c",)),
+    ]
+
+
+def test_each_line_without_two_sentences_between_bars_is_named(write, refused):
+    assert refused(write("pairs.txt", "a ||| b\nno bars\na ||| b ||| c\na |||\n")) == [
+        "pairs.txt, line 2: A line needs one ||| between its two sentences, and this has 0.",
+        "pairs.txt, line 3: A line needs one ||| between its two sentences, and this has 2.",
+        "pairs.txt, line 4: Sentence 2 is empty.",
+    ]
