@@ -1,4 +1,4 @@
-"""What every aligner does around its own four steps: check the limit, hide gold links, and chunk."""
+"""What every aligner does around its own four steps: check the limit, hide gold links, chunk, and heed the glossary."""
 
 import math
 from abc import ABC, abstractmethod
@@ -6,49 +6,83 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from aligner.batches import halving, runs
+from aligner.calibration import Confidence
 from aligner.catalog import CHUNKER, part_folder, read_config
+from aligner.chunker import Chunked, Chunker
 from aligner.errors import ModelError, PairTooLong
+from aligner.lexical import Matrix
+from aligner.rules.decisions import decided, with_effects
+from ists.links import Link
 from ists.pairs import MAX_TOKENS, Pair
 from ists.suggestions import Suggestion
+from knowledge.graph import Graph
 
-if TYPE_CHECKING:
-    from aligner.chunker import Chunked, Chunker
-    from knowledge.graph import Graph
+#: Pairs are aligned together up to this many tokens, which bounds the memory whatever a caller passes.
+_TOKENS_AT_ONCE = 4096
 
 
 class Aligner(ABC):
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.config = read_config(folder)
+        self.confidence = Confidence.load(folder)
 
-    def align(self, pairs: Sequence[Pair], graph: "Graph | None" = None) -> list[Suggestion]:
+    def align(self, pairs: Sequence[Pair], graph: Graph | None = None) -> list[Suggestion]:
         """One suggestion for each pair. Given chunks are kept, and missing ones come from the chunker."""
         check_lengths(pairs)
         pairs = [pair.without_links() for pair in pairs]
-        places = [place for place, pair in enumerate(pairs) if not pair.chunked]
-        chunked = self.chunker.chunk([pairs[place] for place in places]) if places else []
-        for place, guess in zip(places, chunked, strict=True):
-            pairs[place] = guess.pair
-        suggestions = self.suggest(pairs, graph) if pairs else []
-        for place, guess in zip(places, chunked, strict=True):
-            suggestions[place] = _doubting_chunks(suggestions[place], guess)
-        return suggestions
+        said: dict[int, Suggestion] = {}
+        for places in runs(range(len(pairs)), lambda k: len(pairs[k].tokens1 + pairs[k].tokens2), _TOKENS_AT_ONCE):
+            suggestions = halving(lambda some: self._align(some, graph), [pairs[place] for place in places])
+            said.update(zip(places, suggestions, strict=True))
+        return [said[place] for place in range(len(pairs))]
+
+    def chunk_and_suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[tuple[Chunked, Suggestion]]:
+        """The model's own word on at least one pair, before calibration and the glossary."""
+        raw = [pair for pair in pairs if not pair.chunked]
+        guesses = iter(self.chunker.chunk(raw, graph) if raw else ())
+        chunked = [Chunked(pair, (), ()) if pair.chunked else next(guesses) for pair in pairs]
+        return list(zip(chunked, self.suggest([each.pair for each in chunked], graph), strict=True))
 
     @abstractmethod
-    def suggest(self, pairs: Sequence[Pair], graph: "Graph | None") -> list[Suggestion]:
+    def suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:
         """Encode, score, decode and label at least one pair. All are chunked, and none has links."""
 
-    def notes(self, graph: "Graph | None") -> list[str]:
+    @abstractmethod
+    def weigh(self, phrases: Sequence[Pair], graph: Graph | None) -> list[Matrix]:
+        """For at least one pair of one chunk a side: the probability of each of LABELS, if the two are linked."""
+
+    def notes(self, graph: Graph | None) -> list[str]:
         """What this aligner would use and `graph` lacks, as sentences for the user."""
         return []
 
     @cached_property
-    def chunker(self) -> "Chunker":
-        from aligner.chunker import Chunker
-
+    def chunker(self) -> Chunker:
         return Chunker.load(part_folder(self.folder, CHUNKER))
+
+    def _align(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:
+        chunked, suggestions = zip(*self.chunk_and_suggest(pairs, graph), strict=True)
+        calibrated = [self._calibrated(suggestion) for suggestion in suggestions]
+        heeded = decided([each.pair for each in chunked], calibrated, graph, lambda some: self.weigh(some, graph))
+        return [
+            with_effects(suggestion if pair.chunked else self._doubting_chunks(suggestion, guess))
+            for pair, suggestion, guess in zip(pairs, heeded, chunked, strict=True)
+        ]
+
+    def _calibrated(self, suggestion: Suggestion) -> Suggestion:
+        links = tuple(replace(each, confidence=self.confidence.link(each.confidence)) for each in suggestion.links)
+        return replace(suggestion, links=links, confidence=self.confidence.pair(suggestion.confidence))
+
+    def _doubting_chunks(self, suggestion: Suggestion, guess: Chunked) -> Suggestion:
+        """A link is wholly right only if the chunker's boundaries in and around it are."""
+        links = tuple(
+            replace(each, confidence=each.confidence * self.confidence.chunks(sureness(each.link, guess)))
+            for each in suggestion.links
+        )
+        sure = self.confidence.chunks(min(math.prod(guess.certainty1), math.prod(guess.certainty2)))
+        return replace(suggestion, links=links, confidence=suggestion.confidence * sure)
 
 
 def check_lengths(pairs: Sequence[Pair]) -> None:
@@ -60,15 +94,9 @@ def check_lengths(pairs: Sequence[Pair]) -> None:
                 raise ModelError(f"Sentence {number} of pair {pair.id} is empty.")
 
 
-def _doubting_chunks(suggestion: Suggestion, guess: "Chunked") -> Suggestion:
-    """A link is wholly right only if the chunker's boundaries in and around it are."""
-
-    def sureness(tokens: Sequence[int], certainty: Sequence[float]) -> float:
-        return math.prod(certainty[i] for i in {*tokens, *(token + 1 for token in tokens)} if i < len(certainty))
-
-    links = []
-    for suggested in suggestion.links:
-        sure = min(sureness(suggested.link.source, guess.certainty1), sureness(suggested.link.target, guess.certainty2))
-        links.append(replace(suggested, confidence=suggested.confidence * sure))
-    sure = min(math.prod(guess.certainty1), math.prod(guess.certainty2))
-    return replace(suggestion, links=tuple(links), confidence=suggestion.confidence * sure)
+def sureness(link: Link, guess: Chunked) -> float:
+    """The raw probability that the boundaries in and around a link are right."""
+    return min(
+        math.prod(certainty[i] for i in {*tokens, *(token + 1 for token in tokens)} if i < len(certainty))
+        for tokens, certainty in ((link.source, guess.certainty1), (link.target, guess.certainty2))
+    )

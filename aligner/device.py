@@ -1,5 +1,7 @@
 """Where networks run, in what precision, and how arrays get there."""
 
+import ctypes
+import platform
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -26,6 +28,20 @@ def fast_bf16() -> bool:
 def mixed_precision() -> torch.autocast:
     """A context in which matrix products use bfloat16, where that is fast."""
     return torch.autocast(device().type, torch.bfloat16, enabled=fast_bf16())
+
+
+def precision() -> torch.dtype:
+    """What matrix products use just now."""
+    return torch.bfloat16 if torch.is_autocast_enabled(device().type) else torch.float32
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Have glibc keep up to 1 GB of freed memory for reuse. Otherwise each layer's tensors are paged in afresh."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, 1 << 30)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
 
 
 def stack(arrays: Sequence[NDArray[Any]]) -> Tensor:

@@ -2,14 +2,17 @@
 
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from aligner.base import Aligner
 from aligner.catalog import CHUNKER, CONFIG, METHODS, model_folder, part_folder, read_config
 from aligner.encoder.hub import encoder_folder
 from aligner.errors import ModelError
 
+if TYPE_CHECKING:
+    from aligner.base import Aligner
 
-def load_aligner(name_or_folder: str | Path) -> Aligner:
+
+def load_aligner(name_or_folder: str | Path) -> "Aligner":
     folder = model_folder(name_or_folder)
     method = read_config(folder)["method"]
     if method not in METHODS:

@@ -9,6 +9,7 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
+from aligner.batches import is_out_of_memory, runs
 from aligner.errors import ModelError
 from aligner.options import Options, Progress
 
@@ -16,6 +17,8 @@ Example = TypeVar("Example")
 
 #: Batches are cut from this many batches' worth of shuffled examples, sorted by size: little padding, fresh company.
 _POOL = 8
+#: A batch goes through the network in parts of about this size, whose gradients add up.
+_SIZE_AT_ONCE = 768
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +43,12 @@ def fit(
     options: Options,
     *,
     stage: str,
-    size: Callable[[Example], int] = lambda example: 0,
+    size: Callable[[Example], int] = lambda example: 1,
     validate: Callable[[], float] | None = None,
 ) -> float | None:
     """Train `network` in place, and leave it in evaluation mode.
 
+    `loss_of` gives the mean loss of some examples, and `size` what one takes of memory, in word pieces.
     `validate` scores the network after each epoch, higher being better. With it, training stops after
     `schedule.patience` epochs without gain, the best epoch's weights are restored, and its score is returned.
     """
@@ -58,18 +62,17 @@ def fit(
     rates = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: _rate_factor(step, steps, schedule))
     shuffler = random.Random(options.seed)
     best_score, best_epoch, best_weights = None, 0, {}
-    step = 0
+    step, at_once = 0, _SIZE_AT_ONCE
     for epoch in range(schedule.epochs):
         network.train()
         for batch in _batches(examples, schedule.batch_size, size, shuffler):
-            loss = loss_of(batch)
-            optimizer.zero_grad()
-            torch.autograd.backward(loss)
+            while (value := _gradient(optimizer, loss_of, list(runs(batch, size, at_once)))) is None:
+                at_once = min(at_once, sum(map(size, batch))) // 2
             nn.utils.clip_grad_norm_(weights.values(), 1.0)
             optimizer.step()
             rates.step()
             step += 1
-            if not math.isfinite(value := loss.item()):
+            if not math.isfinite(value):
                 raise ModelError(f"{stage} diverged at step {step} of {steps}. Try another seed.")
             options.progress(Progress(stage, step, steps, value))
         network.eval()
@@ -84,6 +87,24 @@ def fit(
             break
     network.load_state_dict(best_weights, strict=False)
     return best_score
+
+
+def _gradient(
+    optimizer: torch.optim.Optimizer, loss_of: Callable[[list[Example]], Tensor], parts: list[list[Example]]
+) -> float | None:
+    """The loss of a batch, whose gradient is left in the weights. None if memory ran out and smaller parts may fit."""
+    optimizer.zero_grad()
+    total = 0.0
+    for part in parts:
+        try:
+            loss = loss_of(part) * (len(part) / sum(map(len, parts)))
+            torch.autograd.backward(loss)
+        except (MemoryError, RuntimeError) as error:
+            if len(part) > 1 and is_out_of_memory(error):
+                return None
+            raise
+        total += loss.item()
+    return total
 
 
 def _rate_factor(step: int, steps: int, schedule: Schedule) -> float:

@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from knowledge.graph import Graph
 
+#: The key in a training pair's metadata that says that its chunks were derived from its links.
+DERIVED = "derived_chunks"
+
 
 @dataclass(frozen=True, slots=True)
 class Progress:

@@ -4,16 +4,18 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import spacy
 from filelock import FileLock
 from platformdirs import user_cache_path
 from spacy.language import Language
 from spacy.tokens import Doc
+from thinc.api import NumpyOps
 
 from aligner.errors import ModelError
 from ists.pairs import Pair
@@ -58,7 +60,23 @@ def ensure_spacy_model() -> Path:
 
 @cache
 def load_spacy() -> Language:
-    return spacy.load(ensure_spacy_model(), exclude=["ner", "senter"])
+    nlp = spacy.load(ensure_spacy_model(), exclude=["ner", "senter"])
+    encoder: Any = nlp.get_pipe("tok2vec")
+    # NumPy's matrix products are faster than those of the BLIS that spaCy brings.
+    for layer in encoder.model.walk():
+        layer.ops = NumpyOps(use_blis=False)
+    return nlp
+
+
+def irregular(word: str) -> list[str]:
+    """The dictionary forms of an irregular noun or verb, whichever of the two it is here."""
+    return [form for table in _exceptions() for form in table.get(word, ())]
+
+
+@cache
+def _exceptions() -> list[Mapping[str, list[str]]]:
+    lemmatizer: Any = load_spacy().get_pipe("lemmatizer")
+    return [lemmatizer.lookups.get_table("lemma_exc")[tag] for tag in ("noun", "verb")]
 
 
 def parse(pairs: Sequence[Pair]) -> list[ParsedPair]:

@@ -124,6 +124,22 @@ def pair_of(*sentences: Sequence[Sequence[str]]) -> Pair:
     return Pair(None, tokens1, tokens2, chunks1, chunks2)
 
 
+def joined(pairs: Sequence[Pair]) -> Pair:
+    """One long pair from several chunked ones, with their links if they all have them."""
+    sentences = [_sentences(pair) for pair in pairs]
+    long = pair_of(*([chunk for both in sentences for chunk in both[side]] for side in (0, 1)))
+    if any(pair.links is None for pair in pairs):
+        return long
+    starts1 = accumulate((len(pair.tokens1) for pair in pairs), initial=0)
+    starts2 = accumulate((len(pair.tokens2) for pair in pairs), initial=0)
+    links = (
+        replace(link, source=tuple(i + start1 for i in link.source), target=tuple(j + start2 for j in link.target))
+        for pair, start1, start2 in zip(pairs, starts1, starts2, strict=False)
+        for link in pair.links or ()
+    )
+    return replace(long, links=tuple(links))
+
+
 def made_up_pairs(count: int, seed: int) -> list[Pair]:
     dice = random.Random(seed)
     return [_pair(_TEMPLATES[number % len(_TEMPLATES)], dice) for number in range(count)]

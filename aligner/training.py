@@ -1,27 +1,34 @@
 """From gold pairs to a complete model folder."""
 
 import shutil
-from collections.abc import Callable, Iterable, Mapping
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import torch
 
-from aligner.base import check_lengths
+from aligner.base import check_lengths, sureness
+from aligner.calibration import Confidence
 from aligner.catalog import CHUNKER, LABELLER, METHODS, model_folder, part_folder, read_config
 from aligner.chunker import train_chunker
-from aligner.errors import ModelError
+from aligner.errors import ModelError, PairTooLong
 from aligner.folders import new_folder
-from aligner.options import Options, Progress
+from aligner.loading import load_aligner
+from aligner.options import DERIVED, Options, Progress
 from ists.chunks import derive
+from ists.links import Link, meanings
 from ists.pairs import Pair
 
 if TYPE_CHECKING:
     from knowledge.graph import Graph
 
 __all__ = ["Progress", "train"]
+
+_LEAST_HELD_OUT, _MOST_HELD_OUT = 20, 500
 
 
 def train(
@@ -35,6 +42,7 @@ def train(
     epochs: int | None = None,
     teachers: int = 0,
     seed: int = 0,
+    held_out: Iterable[Pair] | None = None,
     trained_on: Mapping[str, Any] | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> None:
@@ -42,19 +50,69 @@ def train(
 
     `start_from` continues from another model of the same method. `teachers` default models are trained first,
     and the one that is kept learns from them too. An exception from `progress` aborts.
+
+    The model's confidence is fitted to `held_out`, gold that neither it nor `start_from` has learnt from. Without
+    that, a default model sets some of `pairs` aside, as the other methods do in their own training.
     """
     pairs = list(pairs)
     _check_request(method, start_from, encoder, epochs, teachers)
     _check_pairs(pairs)
     record = {"pairs": len(pairs), **(trained_on or {})}
     options = Options(graph, start_from, encoder, epochs, seed, record, progress or (lambda progress: None), teachers)
+    if held_out is None:
+        pairs, held_out = split(pairs) if method == "default" else (pairs, [])
     with new_folder(Path(folder)) as draft:
         torch.manual_seed(seed)
         import_module(f"aligner.{method}.training").train([_with_chunks(pair) for pair in pairs], draft, options)
         if method == "pointer":
             shutil.copytree(part_folder(start_from and model_folder(start_from), LABELLER), draft / LABELLER)
         torch.manual_seed(seed)
-        train_chunker([pair for pair in pairs if pair.chunked], draft / CHUNKER, options)
+        if not read_config(draft).get("shape", {}).get("chunks"):
+            train_chunker([pair for pair in pairs if pair.chunked], draft / CHUNKER, options)
+        before = Confidence.load(model_folder(start_from)) if start_from else Confidence()
+        calibrated(draft, before, list(held_out), options).save(draft)
+
+
+def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
+    """The pairs to learn from and, unless they would be too few, an eighth to hold out.
+
+    A pair's text decides, so what one version holds out the next does too.
+    """
+    texts = ["\n".join(sorted(" ".join(side).lower() for side in (pair.tokens1, pair.tokens2))) for pair in pairs]
+    held = {text for text in texts if zlib.crc32(text.encode(errors="replace")) % 8 == 0}
+    is_held = [len(held) >= _LEAST_HELD_OUT and text in held for text in texts]
+    return [*compress(pairs, (not each for each in is_held))], [*compress(pairs, is_held)]
+
+
+def calibrated(folder: Path, before: Confidence, held_out: Sequence[Pair], options: Options) -> Confidence:
+    """The lines that fit the folder's model on these gold pairs. With few pairs they stay near those `before`."""
+    if not held_out:
+        return before
+    aligner = load_aligner(folder)
+    links: list[tuple[float, bool]] = []
+    whole: list[tuple[float, bool]] = []
+    chunks: list[tuple[float, bool]] = []
+    for done, gold in enumerate(held_out[:_MOST_HELD_OUT], 1):
+        raw = replace(gold, chunks1=None, chunks2=None, links=None)
+        try:
+            check_lengths([gold])
+            asked = [_with_chunks(gold).without_links(), *([raw] if gold.chunked else [])]
+            (_, said), *from_raw = aligner.chunk_and_suggest(asked, options.graph)
+        except PairTooLong:
+            continue
+        right = meanings(link for link in gold.links or () if link.aligned)
+        links += [(each.confidence, each.link.meaning in right) for each in said.links]
+        whole.append((said.confidence, meanings(each.link for each in said.links) == right))
+        for guess, guessed in from_raw:
+            chunks += [(sureness(each.link, guess), _is_cut_right(each.link, gold)) for each in guessed.links]
+        options.progress(Progress("Calibrating", done, min(len(held_out), _MOST_HELD_OUT)))
+    return Confidence(before.link.fitted(links), before.pair.fitted(whole), before.chunks.fitted(chunks))
+
+
+def _is_cut_right(link: Link, gold: Pair) -> bool:
+    """Whether each side of a link is made of whole gold chunks."""
+    sides = zip(link.sides, (gold.spans1, gold.spans2), strict=True)
+    return all(side.issuperset(span) or side.isdisjoint(span) for side, spans in sides for span in spans)
 
 
 def _check_request(
@@ -91,4 +149,5 @@ def _with_chunks(pair: Pair) -> Pair:
         pair,
         chunks1=pair.chunks1 or derive((link.source for link in links), len(pair.tokens1)),
         chunks2=pair.chunks2 or derive((link.target for link in links), len(pair.tokens2)),
+        metadata={} if pair.chunked else {DERIVED: True},
     )

@@ -1,6 +1,6 @@
 """A model's four F1 figures on the official test sets, and whether its confidence means what it says.
 
-    python -m benchmarks.quality [--model NAME_OR_FOLDER] [--pairs N]
+    python -m benchmarks.quality [--model NAME_OR_FOLDER] [--pairs N] [--part graphs|edges|long|batches|rules]
 
 The test sets are for final figures. Choose models and settings with `benchmarks.quality_folds`.
 """
@@ -8,25 +8,32 @@ The test sets are for final figures. Choose models and settings with `benchmarks
 import argparse
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
 import numpy as np
 
+from aligner.base import Aligner
+from aligner.counterfactuals import counterfactuals
 from aligner.default.beliefs import believe
 from aligner.default.decoding import Decoding, decoded
 from aligner.default.features import cell_features, without_rules
 from aligner.default.model import DefaultAligner
 from aligner.loading import load_aligner
-from benchmarks.quality_data import TEST_SETS, graphs, official
+from aligner.synthetic import joined
+from benchmarks.quality_data import TEST_SETS, graphs, long_pairs, official, unchunked
 from ists.links import meanings
 from ists.metric import NAMES, Figures, figures, tally
 from ists.pairs import Pair
 from ists.suggestions import Suggestion
+from knowledge.graph import Graph
+from knowledge.stores import open_store
 
 Outcomes = list[tuple[float, bool]]
 BINS = 10
+#: The editor marks a link as doubtful below this confidence.
+DOUBTFUL = 0.6
+PARTS = ("graphs", "edges", "long", "batches", "rules")
 
 
 def scored(gold: Sequence[Pair], suggestions: Sequence[Suggestion]) -> Figures:
@@ -91,29 +98,71 @@ def print_ablations(aligner: DefaultAligner, sets: Mapping[str, Sequence[Pair]])
             print_row(f"{name}, gold chunks, {title}", gold, said)
 
 
+def print_edges(aligner: Aligner, gold: Sequence[Pair]) -> None:
+    """With aligned words swapped for invented ones: how often those links get their type, without and with an edge."""
+    made = counterfactuals(gold, seed=1, noisy=False)
+    with tempfile.TemporaryDirectory() as scratch, open_store(Path(scratch, "graph.sqlite3")) as store:
+        for title, graph in (("without", None), ("with", Graph(store, [e for each in made for e in each.edges]))):
+            said = aligner.align([each.pair for each in made], graph)
+            right = [
+                (link.sides, link.type) in {(one.link.sides, one.link.type) for one in suggestion.links}
+                for each, suggestion in zip(made, said, strict=True)
+                for link in each.swapped
+            ]
+            print(f"Invented words, {title} an imported edge: {mean(right):.3f} of {len(right)} links have their type")
+
+
+def print_long(aligner: Aligner, sets: Mapping[str, Sequence[Pair]], limit: int | None) -> None:
+    for name, gold in sets.items():
+        fours = [joined(gold[start : start + 4]) for start in range(0, len(gold), 4)]
+        print_row(f"{name}, raw text, four pairs joined", fours, aligner.align(unchunked(fours)))
+    pairs = list(long_pairs("test"))[:limit]
+    links = [
+        (
+            one.confidence < DOUBTFUL,
+            [pair.tokens1[i] for i in one.link.source] == [pair.tokens2[j] for j in one.link.target],
+        )
+        for pair, suggestion in zip(pairs, aligner.align(pairs), strict=True)
+        for one in suggestion.links
+    ]
+    every, identical = mean(doubtful for doubtful, _ in links), mean(doubtful for doubtful, same in links if same)
+    print(f"MTRef, {len(pairs)} long pairs: {every:.3f} of links are doubtful, and {identical:.3f} of identical ones")
+
+
+def print_batches(aligner: Aligner, pairs: Sequence[Pair], together: Sequence[Suggestion]) -> None:
+    apart = [said for start in range(0, len(pairs), 7) for said in aligner.align(pairs[start : start + 7])]
+    one, other = ({(k, each.link) for k, said in enumerate(some) for each in said.links} for some in (together, apart))
+    print(f"Links that are the same in batches of 7 and all at once: {len(one & other)} of {len(one | other)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", default="default")
     parser.add_argument("--pairs", type=int, help="score only the first so many of each set")
+    parser.add_argument("--part", nargs="*", choices=PARTS, default=PARTS, help="what to add to the main figures")
     arguments = parser.parse_args()
     aligner = load_aligner(arguments.model)
     sets = {name: official(name, test=True)[: arguments.pairs] for name in TEST_SETS}
-    plain: dict[str, list[Suggestion]] = {}
-    with tempfile.TemporaryDirectory() as scratch:
-        for graph_name, graph in graphs(Path(scratch)):
-            for name, gold in sets.items():
-                suggestions = aligner.align(gold, graph)
-                plain.setdefault(name, suggestions)
-                print_row(f"{name}, gold chunks, {graph_name}", gold, suggestions)
-    for name, gold in sets.items():
-        unchunked = [replace(pair, chunks1=None, chunks2=None) for pair in gold]
-        print_row(f"{name}, system chunks, empty graph", gold, aligner.align(unchunked))
-    if isinstance(aligner, DefaultAligner):
+    raw = {name: aligner.align(unchunked(gold)) for name, gold in sets.items()}
+    given = {name: aligner.align(gold) for name, gold in sets.items()}
+    for title, said in (("raw text", raw), ("gold chunks", given)):
+        for name, gold in sets.items():
+            print_row(f"{name}, {title}, empty graph", gold, said[name])
+        print_reliability([result for name in sets for result in outcomes(sets[name], said[name])[0]])
+    for graph_name, graph in graphs() if "graphs" in arguments.part else ():
+        for name, gold in sets.items():
+            print_row(f"{name}, raw text, {graph_name}", gold, aligner.align(unchunked(gold), graph))
+    every = [pair for gold in sets.values() for pair in gold]
+    if "edges" in arguments.part:
+        print_edges(aligner, every)
+    if "long" in arguments.part:
+        print_long(aligner, sets, arguments.pairs)
+    if "batches" in arguments.part:
+        print_batches(aligner, unchunked(every), [said for name in sets for said in raw[name]])
+    if "rules" in arguments.part and isinstance(aligner, DefaultAligner):
         print_ablations(aligner, sets)
-    print("Confidence on gold chunks with an empty graph:")
-    print_reliability([result for name in sets for result in outcomes(sets[name], plain[name])[0]])
-    headline = mean(scored(sets[name], plain[name]).type_score for name in sets)
-    print(f"Mean Type+Score F1 on gold chunks with an empty graph: {headline:.4f}")
+    headline = mean(scored(sets[name], raw[name]).type_score for name in sets)
+    print(f"Mean Type+Score F1 on raw text with an empty graph: {headline:.4f}")
 
 
 if __name__ == "__main__":

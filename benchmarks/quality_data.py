@@ -3,6 +3,7 @@
 import os
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from scipy.cluster.hierarchy import DisjointSet
@@ -10,9 +11,10 @@ from scipy.cluster.hierarchy import DisjointSet
 from benchmarks.aligners_graph import benchmark_graph
 from ists.pairs import Pair
 from ists.reading import read_pairs
+from knowledge.edges import Edge
 from knowledge.graph import Graph
-from knowledge.importing import import_source
-from knowledge.sources import WORDNET
+from knowledge.sources import CONCEPTNET, WORDNET
+from knowledge.store import Store
 from knowledge.stores import open_store
 
 TRAIN_SETS = ("headlines", "images", "answers-students")
@@ -24,6 +26,21 @@ def official(name: str, *, test: bool = False) -> list[Pair]:
     folder = Path(os.environ["LIGATURE_TEST_DATA"]) / "semeval2016"
     stem = f"STSint.{'testinput' if test else 'input'}.{name}"
     return list(read_pairs([folder / f"{stem}.{end}" for end in ("wa", "sent1.chunk.txt", "sent2.chunk.txt")]))
+
+
+def long_pairs(part: str) -> dict[Pair, set[tuple[int, int]]]:
+    """Those of MTRef's "train", "dev" or "test" pairs that have 20 to 40 tokens a side, with their sure word links."""
+    path = Path(os.environ["LIGATURE_TEST_DATA"]) / "words" / f"mtref-{part}.tsv"
+    pairs = {}
+    for row in (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()):
+        pair = Pair(row[0], tuple(row[1].split()), tuple(row[3].split()))
+        if all(20 <= len(tokens) <= 40 for tokens in (pair.tokens1, pair.tokens2)):
+            pairs[pair] = {(int(i), int(j)) for i, j in (link.split("-") for link in row[7].split())}
+    return pairs
+
+
+def unchunked(pairs: Sequence[Pair]) -> list[Pair]:
+    return [replace(pair, chunks1=None, chunks2=None) for pair in pairs]
 
 
 def sentence_groups(pairs: Sequence[Pair]) -> list[list[int]]:
@@ -49,11 +66,24 @@ def folds(pairs: Sequence[Pair], *, grouped: bool) -> list[int]:
     return fold_of
 
 
-def graphs(scratch: Path) -> Iterator[tuple[str, Graph | None]]:
-    """No graph, the ConceptNet extract, and the extract with WordNet if that is installed."""
-    yield "empty graph", None
-    extract = open_store(scratch / "graph.sqlite3")
-    import_source(extract, Path(os.environ["LIGATURE_TEST_DATA"]) / "conceptnet" / "english-extract.csv.gz")
-    yield "extract", Graph(extract)
-    if WORDNET in (both := Graph(open_store(benchmark_graph()))).sources():
-        yield "extract and WordNet", both
+class OneSource(Graph):
+    """A store as it would be if only `source` had been imported."""
+
+    def __init__(self, store: Store, source: str) -> None:
+        super().__init__(store)
+        self.source = source
+
+    def sources(self) -> set[str]:
+        return {self.source}
+
+    def _unmuted(self, edges: list[Edge]) -> list[Edge]:
+        return [edge for edge in edges if edge.source == self.source]
+
+
+def graphs() -> Iterator[tuple[str, Graph]]:
+    """The ConceptNet extract and, if WordNet is installed, that and both."""
+    store = open_store(benchmark_graph())
+    yield "extract", OneSource(store, CONCEPTNET)
+    if WORDNET in store.counts():
+        yield "WordNet", OneSource(store, WORDNET)
+        yield "extract and WordNet", Graph(store)

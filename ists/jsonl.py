@@ -15,6 +15,7 @@ from ists.limits import MAX_METADATA, TOO_MUCH_METADATA
 from ists.links import Link
 from ists.pairs import Pair
 from ists.records import Record, texts_of
+from ists.suggestions import Suggestion
 from ists.tables import tokens_of
 from ists.text import read_lines
 from ists.wa import check_tokens, format_score, parse_meaning
@@ -27,10 +28,25 @@ _find = lru_cache(maxsize=64)(find)
 
 
 def format_record(pair: Pair) -> bytes:
+    return orjson.dumps(_record(pair), option=orjson.OPT_APPEND_NEWLINE)
+
+
+def format_suggestion(pair: Pair, suggestion: Suggestion) -> bytes:
+    """A record whose links have their confidence and evidence. That of a leftover chunk's NOALI is not known."""
+    record = _record(suggestion.applied_to(pair))
+    leftovers = record["links"][len(suggestion.links) :]
+    links = [each.to_json() for each in suggestion.links]
+    links += [{**link, "confidence": None, "alternatives": [], "evidence": []} for link in leftovers]
+    record |= {"chunks1": suggestion.chunks1, "chunks2": suggestion.chunks2, "derived_chunks": False}
+    record |= {"links": links, "provenance": None}
+    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _record(pair: Pair) -> dict[str, Any]:
     text1, text2 = texts_of(pair)
     provenance, derived = (pair.provenance, pair.derived_chunks) if isinstance(pair, Record) else (None, None)
     chunks1, chunks2 = derived or (pair.chunks1, pair.chunks2)
-    record = {
+    return {
         "id": pair.id,
         "sentence1": text1,
         "sentence2": text2,
@@ -43,7 +59,6 @@ def format_record(pair: Pair) -> bytes:
         "metadata": pair.metadata,
         "provenance": provenance,
     }
-    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
 
 
 def read_records(path: Path, problems: Problems) -> Iterator[tuple[int, dict[str, Any]]]:

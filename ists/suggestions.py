@@ -13,11 +13,21 @@ class Evidence:
     """One reason for a link, as a sentence for annotators: "Waziristan is part of Pakistan".
 
     `source` is the name to credit ("ConceptNet"), and is empty where no resource was used.
+    Evidence from the graph names its `edges`, each as (start, relation, end), says whether they are the project's
+    `own`, and which type it `implies`. Its `effect` on the label is "decided", "weighed" (along with what else
+    differs), "agrees" or "overruled".
     """
 
     rule: str
     text: str
     source: str = ""
+    edges: tuple[tuple[str, str, str], ...] = ()
+    own: bool = False
+    implies: str = ""
+    effect: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        return {**asdict(self), "edges": [list(edge) for edge in self.edges]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +53,7 @@ class SuggestedLink:
             **self.link.to_json(),
             "confidence": round(self.confidence, 3),
             "alternatives": [asdict(alternative) for alternative in self.alternatives],
-            "evidence": [asdict(evidence) for evidence in self.evidence],
+            "evidence": [evidence.to_json() for evidence in self.evidence],
         }
 
 

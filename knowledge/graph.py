@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import cached_property
 
 from knowledge.edges import Edge, most_telling_first, normalise
+from knowledge.glossary import Glossary
+from knowledge.sources import PROJECT
 from knowledge.store import Store, Wanted
 
 
@@ -17,6 +20,14 @@ class Graph:
         for edge in added:
             self._added[edge.start].append(edge)
             self._added[edge.end].append(edge)
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        """The project's own edges."""
+        return Glossary({edge for edges in self._added.values() for edge in edges if edge.source == PROJECT})
+
+    def is_empty(self) -> bool:
+        return not (self._added or self.sources())
 
     def sources(self) -> set[str]:
         """The imported sources, such as {"conceptnet", "wordnet"}."""

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from aligner.default.features import batch, example, swapped_features
+from aligner.batches import runs
+from aligner.default.features import batch, example, pieces, swapped_features
 from aligner.default.network import Network
 from aligner.labels import MIRRORED
 from aligner.lexical import Matrix
@@ -14,6 +16,8 @@ from ists.pairs import Pair
 
 #: An encoder of up to this many layers has time to read both orders of a pair, whose beliefs are averaged.
 _TWICE_UP_TO = 6
+#: Pairs are scored together up to about this many cells.
+_CELLS_AT_ONCE = 512
 
 
 class Beliefs(NamedTuple):
@@ -46,10 +50,18 @@ def in_both_orders(network: Network, pairs: Sequence[Pair], features: Sequence[M
 
 @torch.inference_mode()
 def _one_order(network: Network, pairs: Sequence[Pair], features: Sequence[Matrix]) -> list[Beliefs]:
-    examples = [example(pair, cells, network.encoder) for pair, cells in zip(pairs, features, strict=True)]
+    words = network.encoder.read([pieces(pair, network.encoder) for pair in pairs])
+    return from_words(network, words, pairs, features)
+
+
+@torch.inference_mode()
+def from_words(
+    network: Network, words: Sequence[Tensor], pairs: Sequence[Pair], features: Sequence[Matrix]
+) -> list[Beliefs]:
+    """The beliefs about chunked pairs that the encoder has already read."""
     beliefs = {}
-    for places, words in network.encoder.passes([one.pieces for one in examples]):
-        scores = network(words, batch([examples[place] for place in places]))
+    for places in runs(range(len(pairs)), lambda place: max(features[place].shape[:2]) ** 2, _CELLS_AT_ONCE):
+        scores = network([words[k] for k in places], batch([example(pairs[k], features[k]) for k in places]))
         fields = (
             scores.linked[..., -1].sigmoid(),
             scores.share.sigmoid(),

@@ -27,7 +27,7 @@ Sides = tuple[tuple[int, ...], tuple[int, ...]]
 #: A cell less likely than this is in no candidate, and a chunk's candidates come from this many of its likeliest cells.
 _LEAST, _PARTNERS = 0.1, 4
 
-#: Fitted to held-out pairs of the train sets by `benchmarks.quality_folds`.
+#: How far a network's two probabilities are trusted at first. Each folder's own `Confidence` corrects their product.
 CALIBRATION = Calibration(sides=Platt(1.05, -0.47), label=Platt(0.86, -0.49), pair=Platt(0.95, -0.06))
 
 
@@ -62,13 +62,13 @@ def decode(pair: Pair, beliefs: Beliefs, decoding: Decoding) -> list[Sides]:
     return [(link.source, link.target) for link in choose_links(candidates)]
 
 
-def label(pair: Pair, beliefs: Beliefs, sides: Sides) -> Labelled:
-    """The label with the greatest expected Type+Score credit over the link's cells."""
+def label(pair: Pair, beliefs: Beliefs, sides: Sides, chosen: int | None = None) -> Labelled:
+    """The label with the greatest expected Type+Score credit over the link's cells, or the `chosen` one of LABELS."""
     cells = np.ix_(*sides)
     weights = (np.outer(*sizes(pair)) * (beliefs.linked + 1e-6))[cells]
     weights /= weights.sum()
     labels, modifiers = np.tensordot(weights, beliefs.labels[cells]), np.tensordot(weights, beliefs.modifiers[cells])
-    best = int((labels @ CREDIT).argmax())
+    best = int((labels @ CREDIT).argmax()) if chosen is None else chosen
     link = Link(
         tokens_of(pair.spans1, sides[0]),
         tokens_of(pair.spans2, sides[1]),

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from aligner import lexical
 from aligner.device import stack
-from aligner.encoder.adapted import Encoder, Pieces
+from aligner.encoder.adapted import MARKS, Encoder, Pieces
 from aligner.lexical import Matrix, membership, normalise
 from aligner.parsing import parse
 from aligner.rules import R1, RULES, Findings, apply_rules
@@ -28,7 +28,6 @@ _FROM_GRAPH = np.array([name.startswith(f"{R1.name} ") for name in FEATURES])
 class Example:
     """One order of one pair, with n and m chunks. Words are numbered through both sentences."""
 
-    pieces: Pieces
     members1: Matrix  # (n, words): 1 at a chunk's words
     members2: Matrix  # (m, words)
     spelt_alike: Matrix  # (words, words)
@@ -72,18 +71,33 @@ def with_edges_dropped(features: Matrix, generator: np.random.Generator) -> Matr
     return np.where(dropped, np.float32(0), features)
 
 
-def example(pair: Pair, features: Matrix, encoder: Encoder) -> Example:
-    middle = len(pair.tokens1)
-    forms = [normalise(token) for token in (*pair.tokens1, *pair.tokens2)]
-    numbers = np.array([forms.index(form) for form in forms])
-    alike = numbers[:, None] == numbers[None, :]
-    spans2 = [range(span.start + middle, span.stop + middle) for span in pair.spans2]
+def pieces(pair: Pair, encoder: Encoder, *, show_chunks: bool = True) -> Pieces:
+    """Each word's mark tells its sentence, whether the other has it too, and whether it starts a chunk.
+
+    A network that finds chunks has a second set of marks, which tell of a capital in place of a chunk's start.
+    """
+    middle, alike = len(pair.tokens1), _spelt_alike(pair)
     marks = np.concatenate([alike[:middle, middle:].any(axis=1), alike[middle:, :middle].any(axis=1)]).astype(int)
-    marks[[span.start for span in (*pair.spans1, *spans2)]] += 2
+    if show_chunks:
+        marks[[*(span.start for span in pair.spans1), *(span.start + middle for span in pair.spans2)]] += 2
+    else:
+        marks += [MARKS + 2 * token[:1].isupper() for token in (*pair.tokens1, *pair.tokens2)]
     marks[middle:] += 4
-    members1, members2 = membership(pair.spans1, len(forms)), membership(spans2, len(forms))
-    return Example(encoder.pieces(pair, marks.tolist()), members1, members2, alike.astype(np.float32), features)
+    return encoder.pieces(pair, marks.tolist())
+
+
+def example(pair: Pair, features: Matrix) -> Example:
+    middle, alike = len(pair.tokens1), _spelt_alike(pair)
+    spans2 = [range(span.start + middle, span.stop + middle) for span in pair.spans2]
+    return Example(membership(pair.spans1, len(alike)), membership(spans2, len(alike)), alike, features)
 
 
 def batch(examples: Sequence[Example]) -> Batch:
     return Batch(*(stack([getattr(example, name) for example in examples]) for name in Batch._fields))
+
+
+def _spelt_alike(pair: Pair) -> Matrix:
+    forms = [normalise(token) for token in (*pair.tokens1, *pair.tokens2)]
+    numbers = np.array([forms.index(form) for form in forms])
+    alike: Matrix = (numbers[:, None] == numbers[None, :]).astype(np.float32)
+    return alike

@@ -1,6 +1,6 @@
 """Pairs made ready for training, with people's links or a model's beliefs as their gold, and the loss on them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,51 +10,65 @@ from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
 
 from aligner.cells import Gold, gold, sizes
 from aligner.default.beliefs import Beliefs
-from aligner.default.features import Example, example, swapped_features
+from aligner.default.features import cell_features, swapped_features, without_rules
 from aligner.default.network import Scores
 from aligner.device import stack
-from aligner.encoder.adapted import Encoder
 from aligner.labels import MIRRORED
 from aligner.lexical import Matrix
+from aligner.options import Options, Progress
 from aligner.sinkhorn import cross_entropy, with_phi
 from ists.pairs import Pair
 
-
-class Material(NamedTuple):
-    """Chunked pairs with their cells' features. With `beliefs`, those stand in for the pairs' links."""
-
-    pairs: Sequence[Pair]
-    features: Sequence[Matrix]
-    beliefs: Sequence[Beliefs] | None = None
-
-
-NOTHING = Material((), ())
+_PREPARED_AT_ONCE = 128
 
 
 class Lesson(NamedTuple):
-    """A pair in both orders."""
+    """A chunked pair with its cells' features. With `beliefs`, those stand in for its links.
 
-    examples: tuple[Example, Example]
-    golds: tuple[Gold, Gold]
+    `tags` stand in for its chunks as what a tagger should say. `fixed_edges` keeps training from dropping any.
+    """
+
+    pair: Pair
+    features: Matrix
+    beliefs: Beliefs | None = None
+    tags: Matrix | None = None
+    fixed_edges: bool = False
+
+    def swapped(self) -> "Lesson":
+        tags = None if self.tags is None else np.roll(self.tags, len(self.pair.tokens2))
+        beliefs = self.beliefs and self.beliefs.swapped()
+        return Lesson(self.pair.swapped(), swapped_features(self.features), beliefs, tags, self.fixed_edges)
+
+    def gold(self) -> Gold:
+        return gold(self.pair) if self.beliefs is None else _as_gold(self.pair, self.beliefs)
 
 
-def lessons_from(material: Material, encoder: Encoder) -> list[Lesson]:
-    lessons = []
-    for place, (pair, features) in enumerate(zip(material.pairs, material.features, strict=True)):
-        other = pair.swapped()
-        if material.beliefs is None:
-            golds = gold(pair), gold(other)
-        else:
-            golds = _as_gold(pair, material.beliefs[place]), _as_gold(other, material.beliefs[place].swapped())
-        examples = example(pair, features, encoder), example(other, swapped_features(features), encoder)
-        lessons.append(Lesson(examples, golds))
+def lessons_from(pairs: Sequence[Pair], options: Options, without: Collection[str] = ()) -> list[Lesson]:
+    """`without` names rules to leave out, to measure what they add."""
+    lessons: list[Lesson] = []
+    for start in range(0, len(pairs), _PREPARED_AT_ONCE):
+        some = pairs[start : start + _PREPARED_AT_ONCE]
+        features, _ = cell_features(some, options.graph)
+        lessons += [Lesson(pair, without_rules(cells, without)) for pair, cells in zip(some, features, strict=True)]
+        options.progress(Progress("Applying the rules", len(lessons), len(pairs)))
     return lessons
 
 
-def loss(scores: Scores, golds: Sequence[Gold], *, label_weight: float, agreement: float) -> Tensor:
-    """The loss of a batch that holds each pair, and then each pair swapped.
+def labelled(lessons: Sequence[Lesson], read: Callable[[list[Pair], list[Matrix]], list[Beliefs]]) -> list[Lesson]:
+    """The lessons with what a model believes of them."""
+    done: list[Lesson] = []
+    for start in range(0, len(lessons), _PREPARED_AT_ONCE):
+        some = lessons[start : start + _PREPARED_AT_ONCE]
+        beliefs = read([lesson.pair for lesson in some], [lesson.features for lesson in some])
+        done += [lesson._replace(beliefs=believed) for lesson, believed in zip(some, beliefs, strict=True)]
+    return done
 
-    `agreement` weighs the divergence between what the two orders say of the same cell.
+
+def loss(scores: Scores, golds: Sequence[Gold], *, label_weight: float, agreement: float) -> Tensor:
+    """The loss of a batch.
+
+    With `agreement`, the batch holds each pair and then each pair swapped, and that weighs the divergence between what
+    the two orders say of the same cell.
     """
     linked, weight, full_weight, labels, modifiers = (stack(field) for field in zip(*golds, strict=True))
     real = full_weight > 0

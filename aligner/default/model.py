@@ -5,18 +5,25 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from aligner.base import Aligner
 from aligner.catalog import read_config
-from aligner.default.beliefs import believe
+from aligner.chunker import Chunked
+from aligner.default.beliefs import believe, from_words
 from aligner.default.decoding import CALIBRATION, Decoding, decoded, suggestion
-from aligner.default.features import FEATURES, cell_features
+from aligner.default.features import FEATURES, cell_features, pieces
 from aligner.default.network import SIMILARITIES, Network, Shape
 from aligner.encoder.hub import Pretrained
 from aligner.folders import Inputs, load_weights, save_weights, write_config
+from aligner.lexical import Matrix
+from aligner.synthetic import made_up_pairs
 from ists.pairs import Pair
 from ists.suggestions import Suggestion
 from knowledge.graph import Graph
 
+#: So many made-up pairs show how large the encoder's activations get.
+_SAMPLES = 14
 #: Chunks of sentence 1, chunks of sentence 2, and the probability that exactly these make a link.
 Group = tuple[tuple[int, ...], tuple[int, ...], float]
 
@@ -25,12 +32,29 @@ class DefaultAligner(Aligner):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.network = load_network(folder)
-        self.network.encoder.freeze()
+        freeze(self.network)
+
+    def chunk_and_suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[tuple[Chunked, Suggestion]]:
+        network = self.network
+        if network.tagger is None:
+            return super().chunk_and_suggest(pairs, graph)
+        with torch.inference_mode():
+            words = network.encoder.read([pieces(pair, network.encoder, show_chunks=pair.chunked) for pair in pairs])
+            logits = network.tagger.logits(words)
+        chunked = [Chunked.of(pair, each.tolist(), graph) for pair, each in zip(pairs, logits, strict=True)]
+        pairs = [each.pair for each in chunked]
+        features, findings = cell_features(pairs, graph)
+        beliefs = from_words(network, words, pairs, features)
+        suggestions = [decoded(*one, Decoding()) for one in zip(pairs, beliefs, findings, strict=True)]
+        return list(zip(chunked, suggestions, strict=True))
 
     def suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:
         features, findings = cell_features(pairs, graph)
         beliefs = believe(self.network, pairs, features)
         return [decoded(*one, Decoding()) for one in zip(pairs, beliefs, findings, strict=True)]
+
+    def weigh(self, phrases: Sequence[Pair], graph: Graph | None) -> list[Matrix]:
+        return [each.labels[0, 0] for each in believe(self.network, phrases, cell_features(phrases, graph)[0])]
 
     def label(
         self, pairs: Sequence[Pair], groups: Sequence[Sequence[Group]], graph: Graph | None = None
@@ -46,6 +70,12 @@ class DefaultAligner(Aligner):
 
 def load(folder: Path) -> DefaultAligner:
     return DefaultAligner(folder)
+
+
+def freeze(network: Network) -> None:
+    """Make the network fast, for prediction alone. One that finds chunks runs in eight bits, and others as they did."""
+    samples = made_up_pairs(_SAMPLES if network.shape.chunks else 0, seed=0)
+    network.encoder.freeze([pieces(pair, network.encoder, show_chunks=False) for pair in samples])
 
 
 def load_network(folder: Path) -> Network:

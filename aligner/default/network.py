@@ -4,16 +4,19 @@ Sinkhorn's plan gives each chunk one counterpart. Each further look shows a cell
 its neighbours now believe, so that several cells can agree on one many-to-many link and on its label.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, logsigmoid, normalize, pad, unfold
+from torch.nn.utils.rnn import pad_sequence
 
+from aligner.chunker import Tagger
 from aligner.default.features import Batch
 from aligner.device import device
-from aligner.encoder.adapted import Encoder
+from aligner.encoder.adapted import MARKS, Encoder
 from aligner.encoder.hub import Pretrained
 from aligner.labels import LABELS, TYPE_OF
 from aligner.sinkhorn import IMPOSSIBLE, Gates, sinkhorn, with_phi
@@ -28,12 +31,16 @@ _WINDOW = 5
 
 @dataclass(frozen=True, slots=True)
 class Shape:
+    """With `chunks`, the network finds chunks too, from the same pass of the encoder. It keeps `layers` of that."""
+
     features: int
     rank: int = 16
     chunk_width: int = 384
     cell_width: int = 192
     looks: int = 2
     dropout: float = 0.1
+    layers: int | None = None
+    chunks: bool = False
 
 
 class Scores(NamedTuple):
@@ -48,7 +55,8 @@ class Network(nn.Module):
     def __init__(self, pretrained: Pretrained, shape: Shape) -> None:
         super().__init__()
         self.pretrained, self.shape = pretrained, shape
-        self.encoder = Encoder(pretrained, shape.rank)
+        self.encoder = Encoder(pretrained, shape.rank, shape.layers, MARKS * (1 + shape.chunks))
+        self.tagger = Tagger(self.encoder.width, shape.cell_width) if shape.chunks else None
         self.dropout = nn.Dropout(shape.dropout)
         self.pointer = Pointer(self.encoder.width, shape)
         self.looks = nn.ModuleList(Look(shape) for _ in range(shape.looks))
@@ -58,11 +66,11 @@ class Network(nn.Module):
         self.score_of = torch.tensor([score - 1 for _, score in LABELS], device=device())
         self.to(device())
 
-    def forward(self, words: Tensor, batch: Batch) -> Scores:
-        """Score a batch, given the encoder's vectors (batch, words, width) of its words."""
+    def forward(self, words: Sequence[Tensor], batch: Batch) -> Scores:
+        """Score a batch, given the encoder's vectors (words, width) of each pair."""
         mask1, mask2 = batch.members1.sum(2) > 0, batch.members2.sum(2) > 0
         real = mask1[:, :, None] & mask2[:, None, :]
-        cells, log_plan = self.pointer(self.dropout(words), batch, mask1, mask2)
+        cells, log_plan = self.pointer(self.dropout(pad_sequence(list(words), batch_first=True)), batch, mask1, mask2)
         belief, linked = log_plan[:, :-1, :-1].exp(), []
         for look in self.looks:
             cells, logits = look(cells, belief * real)

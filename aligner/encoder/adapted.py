@@ -1,23 +1,25 @@
 """A pretrained encoder with LoRA adapters that reads both sentences together and gives a vector for each word."""
 
-from collections import defaultdict
+import gc
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from peft import LoraConfig, get_peft_model
+from peft import LoraConfig, PeftModel, get_peft_model
+from peft.tuners.lora import LoraLayer
 from tokenizers import Tokenizer
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel
 from transformers.utils import logging
 
-from aligner.device import device, fast_bf16, mixed_precision
-from aligner.encoder import deberta
+from aligner.batches import runs
+from aligner.device import device, fast_bf16, keep_freed_memory, mixed_precision
+from aligner.encoder import deberta, int8
 from aligner.encoder.hub import Pretrained
 from aligner.errors import PairTooLong
 from ists.pairs import Pair
@@ -27,11 +29,11 @@ DEFAULT_ENCODER = "cross-encoder/nli-deberta-v3-base"
 MAX_PIECES = 2048
 #: Each word can carry one of this many marks, such as "starts a chunk", which the encoder learns to read.
 MARKS = 8
-#: Prediction pads a pair to a multiple of _STEP pieces, and runs about _PIECES_A_PASS pieces at a time.
-_STEP, _PIECES_A_PASS = 4, {"cpu": 256, "cuda": 4096}
+#: Prediction runs about this many pieces at a time.
+_PIECES_A_PASS = {"cpu": 512, "cuda": 8192}
 #: The linear layers of a transformer block, as BERT, RoBERTa, DeBERTa, MPNet and DistilBERT name them.
 _LINEAR = r"query|key|value|_proj|dense|\.[qkvo]|_lin|lin[12]"
-#: The frozen table of word embeddings is half of an encoder, so the aligner and the chunker share it.
+#: The frozen table of word embeddings is half of an encoder, so all models on that encoder share it.
 _TABLES: WeakValueDictionary[str, nn.Module] = WeakValueDictionary()
 
 
@@ -48,93 +50,131 @@ class Pieces:
         return len(self.ids)
 
 
-def load_transformer(pretrained: Pretrained) -> Any:
-    """The bare encoder, without the report that its classification head goes unused."""
+def load_transformer(pretrained: Pretrained, layers: int | None = None) -> Any:
+    """The bare encoder, or its first `layers`, without the report that its classification head goes unused."""
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    return AutoModel.from_pretrained(pretrained.folder(), dtype=torch.float32, use_safetensors=True)
+    depth: dict[str, Any] = {} if layers is None else {"num_hidden_layers": layers}
+    return AutoModel.from_pretrained(pretrained.folder(), dtype=torch.float32, use_safetensors=True, **depth)
+
+
+def load_tokenizer(pretrained: Pretrained) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(pretrained.folder() / "tokenizer.json"))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    # "[SEP]" in a user's sentence is text, not a separator.
+    tokenizer.encode_special_tokens = True
+    return tokenizer
 
 
 class Encoder(nn.Module):
-    def __init__(self, pretrained: Pretrained, rank: int) -> None:
+    def __init__(self, pretrained: Pretrained, rank: int, layers: int | None = None, marks: int = MARKS) -> None:
         super().__init__()
         adapters = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=r".*layer\.\d+\..*(" + _LINEAR + ")")
-        self.adapted: Any = get_peft_model(load_transformer(pretrained), adapters)
+        self.adapted: Any = get_peft_model(load_transformer(pretrained, layers), adapters)
         self.adapted.set_input_embeddings(_TABLES.setdefault(pretrained.sha256, self.adapted.get_input_embeddings()))
         config = self.adapted.config
         self.width: int = config.hidden_size
         self.depth: int = config.num_hidden_layers
         self.is_deberta = deberta.is_supported(config)
         self.max_pieces = MAX_PIECES if self.is_deberta else config.max_position_embeddings - 2
-        self.marks = nn.Parameter(torch.zeros(MARKS, self.width))
+        self.marks = nn.Parameter(torch.zeros(marks, self.width))
         self.layer_mix = nn.Parameter(torch.zeros(self.depth))
-        self.tokenizer = Tokenizer.from_file(str(pretrained.folder() / "tokenizer.json"))
-        self.tokenizer.no_truncation()
-        self.tokenizer.no_padding()
-        # "[SEP]" in a user's sentence is text, not a separator.
-        self.tokenizer.encode_special_tokens = True
-        self._readable = lru_cache(maxsize=50_000)(self._readable_form)
+        self.tokenizer = load_tokenizer(pretrained)
+        keep_freed_memory()
 
-    def pieces(self, pair: Pair, marks: Sequence[int], *, keep_case: bool = False) -> Pieces:
-        """Cut a pair into pieces. `marks` has one entry for each word of both sentences."""
-        sentences = [
-            [self._readable(token if keep_case else token.lower()) for token in tokens]
-            for tokens in (pair.tokens1, pair.tokens2)
-        ]
-        encoding = self.tokenizer.encode(sentences[0], sentences[1], is_pretokenized=True)
+    @property
+    def transformer(self) -> Any:
+        return self.adapted.get_base_model() if isinstance(self.adapted, PeftModel) else self.adapted
+
+    def pieces(self, pair: Pair, marks: Sequence[int]) -> Pieces:
+        """Cut a pair into pieces, in lower case. `marks` has one entry for each word of both sentences."""
+        middle, tokens = len(pair.tokens1), [token.lower() for token in (*pair.tokens1, *pair.tokens2)]
+        while True:
+            encoding = self.tokenizer.encode(tokens[:middle], tokens[middle:], is_pretokenized=True)
+            places = zip(encoding.word_ids, encoding.sequence_ids, strict=True)
+            words = [-1 if word is None else word + bool(second) * middle for word, second in places]
+            # A word of only invisible characters would have no piece, and so no vector.
+            if not (unread := [i for i in set(range(len(tokens))).difference(words) if tokens[i] != "_"]):
+                break
+            tokens = ["_" if i in unread else token for i, token in enumerate(tokens)]
         if len(encoding) > self.max_pieces:
             raise PairTooLong(pair.id, f"it has {len(encoding)} word pieces, and the encoder reads {self.max_pieces}")
-        places = zip(encoding.word_ids, encoding.sequence_ids, strict=True)
-        words = np.array([-1 if word is None else word + bool(second) * len(pair.tokens1) for word, second in places])
-        return Pieces(np.array(encoding.ids), np.array(encoding.type_ids), words, np.array([*marks, 0])[words])
+        return Pieces(
+            np.array(encoding.ids), np.array(encoding.type_ids), np.array(words), np.array([*marks, 0])[words]
+        )
 
-    def _readable_form(self, word: str) -> str:
-        """A word of only invisible characters would have no piece, and so no vector."""
-        return word if self.tokenizer.encode(word, add_special_tokens=False).ids else "_"
-
-    def forward(self, batch: Sequence[Pieces], length: int | None = None) -> Tensor:
-        """Word vectors (batch, words of both sentences, width): the mean of a word's pieces, over a mix of layers."""
-        table = np.zeros((5, len(batch), length or max(map(len, batch))), dtype=np.int64)
-        table[2] = -1
-        for row, pieces in enumerate(batch):
-            table[:4, row, : len(pieces)] = pieces.ids, pieces.segments, pieces.words, pieces.marks
-            table[4, row, : len(pieces)] = 1
-        ids, segments, words, marks, mask = torch.from_numpy(table).to(device())
-        model = self.adapted.get_base_model()
-        embedded = model.get_input_embeddings()(ids) + 0.1 * nn.functional.embedding(marks, self.marks)
+    def forward(self, batch: Sequence[Pieces]) -> list[Tensor]:
+        """Each pair's vectors (words of both sentences, width): the mean of a word's pieces, over a mix of layers."""
+        lengths, counts = [len(pieces) for pieces in batch], [int(pieces.words.max()) + 1 for pieces in batch]
+        starts = np.cumsum([0, *counts])
+        table = [
+            (pieces.ids, pieces.segments, np.where(pieces.words < 0, starts[-1], pieces.words + start), pieces.marks)
+            for pieces, start in zip(batch, starts, strict=False)
+        ]
+        ids, segments, words, marks = torch.from_numpy(np.concatenate(table, axis=1)).to(device())
+        embedded = self.transformer.get_input_embeddings()(ids) + 0.1 * nn.functional.embedding(marks, self.marks)
+        mixed = torch.zeros_like(embedded)
         with mixed_precision():
-            if self.is_deberta:
-                states = deberta.hidden_states(model, embedded, mask.bool())
-            else:
-                extra = {"token_type_ids": segments} if getattr(model.config, "type_vocab_size", 0) > 1 else {}
-                states = model(inputs_embeds=embedded, attention_mask=mask, output_hidden_states=True, **extra)
-                states = states.hidden_states
-        layers = nn.functional.layer_norm(torch.stack(states[1:]).float(), (self.width,))
-        mixed = (layers * (10 * self.layer_mix).softmax(0)[:, None, None, None]).sum(0)
-        members = (words[:, None, :] == torch.arange(int(table[2].max()) + 1, device=device())[:, None]).float()
-        vectors: Tensor = members @ mixed / members.sum(2, keepdim=True).clamp(min=1)
-        return vectors
+            layers = self._layers(embedded, segments, lengths)
+            for share, states in zip((10 * self.layer_mix).softmax(0), layers, strict=True):
+                mixed = mixed.addcmul(share, nn.functional.layer_norm(states.float(), (self.width,)))
+        totals = mixed.new_zeros(starts[-1] + 1, self.width).index_put((words,), mixed, accumulate=True)
+        return list((totals / words.bincount(minlength=len(totals)).clamp(min=1)[:, None])[:-1].split(counts))
 
-    def passes(self, pairs: Sequence[Pieces]) -> Iterator[tuple[list[int], Tensor]]:
-        """For prediction: some pairs' places in `pairs` and their word vectors, until all are done.
+    def _layers(self, embedded: Tensor, segments: Tensor, lengths: list[int]) -> Iterator[Tensor]:
+        """Each layer's output for pairs that lie end to end."""
+        model = self.transformer
+        if self.is_deberta:
+            return deberta.hidden_states(model, embedded, lengths)
+        embedded, segments, mask = (
+            pad_sequence(list(values.split(lengths)), batch_first=True)
+            for values in (embedded, segments, torch.ones_like(segments))
+        )
+        extra = {"token_type_ids": segments} if getattr(model.config, "type_vocab_size", 0) > 1 else {}
+        output = model(inputs_embeds=embedded, attention_mask=mask, output_hidden_states=True, **extra)
+        return (states[mask.bool()] for states in output.hidden_states[1:])
 
-        In bfloat16 the shape of a matrix product decides its rounding, enough to tip a close link. So the
-        shape that a pair runs in depends on its own length alone, and a short pass is filled with copies.
+    def read(self, pairs: Sequence[Pieces]) -> list[Tensor]:
+        """For prediction: the word vectors of any number of pairs, a few at a time."""
+        words: dict[int, Tensor] = {}
+        for places in runs(range(len(pairs)), lambda place: len(pairs[place]), _PIECES_A_PASS[device().type]):
+            words.update(zip(places, self([pairs[place] for place in places]), strict=True))
+        return [words[place] for place in range(len(pairs))]
+
+    def lighten(self) -> None:
+        """Hold the frozen linear layers in bfloat16, where they are multiplied in it anyway."""
+        for module in self.adapted.modules() if fast_bf16() else ():
+            if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+                module.to(torch.bfloat16)
+            elif isinstance(module, LoraLayer):
+                module.cast_input_dtype_enabled = False
+
+    def freeze(self, samples: Sequence[Pieces] = ()) -> None:
+        """Fold the adapters into the encoder, which is then faster and can no longer be trained or saved.
+
+        Given `samples` of its input, it multiplies in eight-bit integers where the processor can.
         """
-        by_length = defaultdict(list)
-        for place, pieces in enumerate(pairs):
-            by_length[min(len(pieces) + -len(pieces) % _STEP, self.max_pieces)].append(place)
-        for length, places in by_length.items():
-            rows = max(1, _PIECES_A_PASS[device().type] // length)
-            for start in range(0, len(places), rows):
-                some = places[start : start + rows]
-                filled = some + some[:1] * (rows - len(some) if fast_bf16() else 0)
-                yield some, self([pairs[place] for place in filled], length)[: len(some)]
+        self.adapted = self.adapted.merge_and_unload().requires_grad_(False)
+        # peft's wrapper is a cycle that holds the model, which would keep a dropped one alive for a long time.
+        gc.collect()
+        if samples and int8.is_supported():
+            self._quantise(samples)
+        else:
+            self.lighten()
 
-    def freeze(self) -> None:
-        """Fold the adapters into the encoder, which is then faster and can no longer be trained or saved."""
-        self.adapted.merge_and_unload()
-        if fast_bf16():
-            for module in self.adapted.modules():
-                if isinstance(module, nn.Linear):
-                    module.to(torch.bfloat16)
+    @torch.no_grad()
+    def _quantise(self, samples: Sequence[Pieces]) -> None:
+        peaks: dict[nn.Module, Tensor] = {}
+
+        def note(linear: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+            peak = inputs[0].flatten(0, -2).abs().amax(0).float()
+            peaks[linear] = torch.maximum(peak, peaks.get(linear, peak))
+
+        linears = {name: module for name, module in self.adapted.named_modules() if isinstance(module, nn.Linear)}
+        hooks = [linear.register_forward_pre_hook(note) for linear in linears.values()]
+        self.eval()(samples)
+        for hook, (name, linear) in zip(hooks, linears.items(), strict=True):
+            hook.remove()
+            if linear in peaks:
+                self.adapted.set_submodule(name, int8.Int8Linear(linear, peaks[linear]))

@@ -12,8 +12,9 @@ from aligner.imatch.features import Comparison
 from aligner.imatch.forests import Described
 from aligner.labels import CREDIT
 from aligner.lexical import Matrix
+from aligner.rules.rule import consequent
 from ists.suggestions import Evidence
-from knowledge.edges import RELATIONS
+from knowledge.edges import RELATIONS, Edge
 from knowledge.sources import PPDB, SOURCES, WORDNET
 
 #: No more than this many of a pair's candidates reach the ILP.
@@ -21,14 +22,13 @@ _MAX_CANDIDATES = 2000
 
 _MAX_EVIDENCE = 3
 _CLOSE_VECTORS = 0.6
-#: The feature, wording and source of each relation between two words, the most telling first.
+#: The feature, relation and source of what is known of two words, the most telling first.
 _REASONS = {
-    "antonym": ("F3", f"{{0}} {RELATIONS['Antonym'].phrase} {{1}}", WORDNET),
-    "synonym": ("F2", f"{{0}} {RELATIONS['Synonym'].phrase} {{1}}", WORDNET),
-    "hyponym": ("F4", f"{{0}} {RELATIONS['IsA'].phrase} {{1}}", WORDNET),
-    "hypernym": ("F4", f"{{1}} {RELATIONS['IsA'].phrase} {{0}}", WORDNET),
-    "related": ("F2", f"{{0}} {RELATIONS['SimilarTo'].phrase} {{1}}", WORDNET),
-    "ppdb": ("F9", "{0} is a paraphrase of {1}", PPDB),
+    "antonym": ("F3", "Antonym", WORDNET),
+    "synonym": ("F2", "Synonym", WORDNET),
+    "hyponym": ("F4", "IsA", WORDNET),
+    "hypernym": ("F4", "IsA", WORDNET),
+    "related": ("F2", "SimilarTo", WORDNET),
 }
 
 
@@ -101,8 +101,13 @@ def _reasons(comparison: Comparison, source: Sequence[int], target: Sequence[int
         if not one or not two or one in shared or two in shared:
             continue
         written = comparison.pair.tokens1[i], comparison.pair.tokens2[j]
-        if relation := next((name for name in _REASONS if comparison.relations[name][i, j] > 0), None):
-            feature, wording, resource = _REASONS[relation]
-            yield Evidence(feature, wording.format(*written), SOURCES[resource].name)
+        if known := next((name for name in _REASONS if comparison.relations[name][i, j] > 0), None):
+            (feature, relation, resource), forward = _REASONS[known], known != "hypernym"
+            (start, end), terms = (written, (one, two)) if forward else (written[::-1], (two, one))
+            claim = Edge.of(terms[0], relation, terms[1], resource).claim
+            text, implies = f"{start} {RELATIONS[relation].phrase} {end}", consequent(relation, forward=forward)
+            yield Evidence(feature, text, SOURCES[resource].name, (claim,), implies=implies)
+        elif comparison.relations["ppdb"][i, j] > 0:
+            yield Evidence("F9", "{} is a paraphrase of {}".format(*written), SOURCES[PPDB].name)
         elif first.vectors[i] @ second.vectors[j] >= _CLOSE_VECTORS:
             yield Evidence("F10", "{} is used much like {}".format(*written))

@@ -126,6 +126,10 @@ class IMatchAligner(Aligner):
     def suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:
         return self.parts.suggest([self.parts.decode(comparison) for comparison in compare(parse(pairs), graph)])
 
+    def weigh(self, phrases: Sequence[Pair], graph: Graph | None) -> list[Matrix]:
+        links = [found(each, find_candidates(each, 1), 0, 1.0) for each in compare(parse(phrases), graph)]
+        return list(self.parts.label_probabilities([link.described for link in links]))
+
     def notes(self, graph: Graph | None) -> list[str]:
         imported = graph.sources() if graph else set()
         notes = []

@@ -6,10 +6,10 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Encoding
 
 from aligner.device import device, stack
-from aligner.encoder.adapted import load_transformer
+from aligner.encoder.adapted import load_tokenizer, load_transformer
 from aligner.encoder.hub import Pretrained
 from aligner.errors import PairTooLong
 from aligner.lexical import FEATURES, Matrix, chunk_features, membership
@@ -55,11 +55,7 @@ class BertVectors:
         self._model = load_transformer(pretrained).to(device()).eval()
         self.width: int = 2 * self._model.config.hidden_size
         self._max_pieces = self._model.config.max_position_embeddings - 2
-        self._tokenizer = Tokenizer.from_file(str(pretrained.folder() / "tokenizer.json"))
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        # "[SEP]" in a user's sentence is text, not a separator.
-        self._tokenizer.encode_special_tokens = True
+        self._tokenizer = load_tokenizer(pretrained)
 
     def __call__(self, pairs: Sequence[Pair]) -> list[tuple[Matrix, Matrix]]:
         sentences = {tokens: self._pieces(tokens, pair) for pair in pairs for tokens in (pair.tokens1, pair.tokens2)}

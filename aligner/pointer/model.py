@@ -13,6 +13,7 @@ from aligner.default.model import DefaultAligner
 from aligner.device import device
 from aligner.encoder.hub import Pretrained
 from aligner.folders import load_weights, save_weights, write_config
+from aligner.lexical import Matrix
 from aligner.pointer.decoding import point
 from aligner.pointer.features import BERT, BertVectors, ChunkVectors, StaticVectors, encode
 from aligner.pointer.network import Configuration, PointerNetwork
@@ -70,6 +71,9 @@ class PointerAligner(Aligner):
         decoded = (point(self.parts.network, example) for example in encode(pairs, self.parts.vectors, graph))
         groups = [[(one, two, self.parts.calibration(raw)) for one, two, raw in links] for links in decoded]
         return self.labeller.label(pairs, groups, graph)
+
+    def weigh(self, phrases: Sequence[Pair], graph: Graph | None) -> list[Matrix]:
+        return self.labeller.weigh(phrases, graph)
 
     def notes(self, graph: Graph | None) -> list[str]:
         if self.parts.network.configuration.rho and not (graph and CONCEPTNET in graph.sources()):

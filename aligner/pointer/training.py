@@ -31,6 +31,8 @@ _WITHOUT_GRAPH = 0.3
 #: An eighth of the pairs is held out, unless that is fewer than this. Early stopping then watches the training pairs.
 _LEAST_HELD_OUT = 20
 _PREPARED_AT_ONCE = 128
+#: So many cells take the memory of one word piece in an encoder.
+_CELLS_A_PIECE = 4
 
 #: A pair in both orders, each with its gold matrix.
 Lesson = tuple[tuple[Example, Matrix], tuple[Example, Matrix]]
@@ -89,7 +91,7 @@ def teach(network: PointerNetwork, examples: Sequence[Example], watched: Sequenc
         replace(schedule, epochs=options.epochs or schedule.epochs),
         options,
         stage="Training the pointer network",
-        size=lambda lesson: lesson[0][1].size,
+        size=lambda lesson: 1 + lesson[0][1].size // _CELLS_A_PIECE,
         validate=lambda: ali(network, watched),
     )
     return best or 0.0

@@ -1,15 +1,16 @@
-"""R1: two chunks align if the graph relates a content word or bigram of one to one of the other."""
+"""R1: two chunks align if the graph relates a word or phrase of one to one of the other."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
+from aligner.lexical import is_content
 from aligner.parsing import ParsedPair
-from aligner.rules.rule import Cell, Finding, Rule, shape
+from aligner.rules.rule import Cell, Finding, Rule, consequent, shape
 from ists.suggestions import Evidence
 from knowledge.edges import RANKS, RELATIONS, Edge, normalise
 from knowledge.graph import Graph
@@ -17,6 +18,8 @@ from knowledge.sources import PROJECT, SOURCES
 
 CONTENT_TAGS = frozenset({"ADJ", "ADV", "INTJ", "NOUN", "PROPN", "VERB", "NUM"})
 MAX_EVIDENCE = 3
+#: The longest imported term that is looked up. A project's own terms have no such limit: see `glossary`.
+_MOST_WORDS = 4
 
 #: "IsA>" is an edge from sentence 1 to sentence 2, and "IsA<" one the other way. Symmetric relations have no sign.
 FEATURES = tuple(
@@ -44,21 +47,27 @@ class _Match(NamedTuple):
 
 
 def mentions(doc: Doc, spans: Sequence[range]) -> Mentions:
-    """Each chunk's content words and adjacent pairs of them, as written and as lemmas, by normalised term."""
+    """Each chunk's content words and the phrases that run from one to another, as written and as lemmas.
+
+    A word that the tagger takes for a function word or for noise counts too, unless it is known to be one.
+    """
     found: Mentions = defaultdict(list)
-    words = {token.i: (token.text, token.lemma_) for token in doc if token.pos_ in CONTENT_TAGS}
+    texts, lemmas = [token.text for token in doc], [token.lemma_ for token in doc]
+    content = [token.pos_ in CONTENT_TAGS or _is_unusual(token) for token in doc]
     for chunk, span in enumerate(spans):
-        phrases: list[tuple[str, ...]] = [words[i] for i in span if i in words]
-        phrases += [
-            (f"{words[i][0]} {words[j][0]}", f"{words[i][1]} {words[j][1]}", f"{words[i][0]} {words[j][1]}")
-            for i, j in pairwise(span)
-            if i in words and j in words
-        ]
-        for spellings in phrases:
-            written = normalise(spellings[0])
-            for term, shown in {normalise(spelling): spelling for spelling in reversed(spellings)}.items():
-                found[term].append(Mention(chunk, shown, written))
+        for i, j in combinations_with_replacement([i for i in span if content[i]], 2):
+            if j - i < _MOST_WORDS:
+                spellings = [
+                    " ".join(words) for words in (texts[i : j + 1], lemmas[i : j + 1], (*texts[i:j], lemmas[j]))
+                ]
+                written = normalise(spellings[0])
+                for term, shown in {normalise(spelling): spelling for spelling in reversed(spellings)}.items():
+                    found[term].append(Mention(chunk, shown, written))
     return found
+
+
+def _is_unusual(token: Token) -> bool:
+    return not token.is_stop and is_content(token.lower_)
 
 
 def look_up(sides: Sequence[tuple[Mentions, Mentions]], graph: Graph) -> list[Edge]:
@@ -71,7 +80,7 @@ def look_up(sides: Sequence[tuple[Mentions, Mentions]], graph: Graph) -> list[Ed
 
 
 def _related(batch: Sequence[ParsedPair], graph: Graph | None) -> list[Finding]:
-    if graph is None:
+    if graph is None or graph.is_empty():
         return [_finding(parsed, iter(())) for parsed in batch]
     sides = [(mentions(each.doc1, each.pair.spans1), mentions(each.doc2, each.pair.spans2)) for each in batch]
     edges: dict[str, dict[str, list[Edge]]] = defaultdict(lambda: defaultdict(list))
@@ -105,7 +114,8 @@ def _finding(parsed: ParsedPair, matches: Iterator[_Match]) -> Finding:
         start, end = (second, first) if sign == "<" else (first, second)
         reasons = evidence[first.chunk, second.chunk]
         if len(reasons) < MAX_EVIDENCE:
-            reason = Evidence("R1", f"{start.shown} {relation.phrase} {end.shown}", SOURCES[edge.source].name)
+            text, implies = f"{start.shown} {relation.phrase} {end.shown}", consequent(edge.relation, forward=forward)
+            reason = Evidence("R1", text, SOURCES[edge.source].name, (edge.claim,), edge.source == PROJECT, implies)
             reasons.setdefault(frozenset((edge.start, edge.end)), reason)
     return Finding.of(parsed, {cell: tuple(reasons.values()) for cell, reasons in evidence.items()}, features)
 

@@ -1,4 +1,4 @@
-"""A logic rule of the form "antecedent → aligned" (Maji et al., eq. 10), and what it finds in a pair."""
+"""A logic rule of the form "antecedent → aligned" (Maji et al., eq. 10), what it finds, and the type it implies."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,11 +7,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aligner.parsing import ParsedPair
+from ists.links import Link
 from ists.suggestions import Evidence
 from knowledge.graph import Graph
 
 Matrix = NDArray[np.float32]
 Cell = tuple[int, int]
+
+#: The type that each relation implies when its edge runs from sentence 1 to sentence 2.
+CONSEQUENTS = {
+    "Synonym": "EQUI",
+    "FormOf": "EQUI",
+    "IsA": "SPE1",
+    "PartOf": "SPE1",
+    "Antonym": "OPPO",
+    "SimilarTo": "SIMI",
+    "DistinctFrom": "SIMI",
+    "RelatedTo": "REL",
+    "DerivedFrom": "REL",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,3 +62,8 @@ class Rule:
 
 def shape(parsed: ParsedPair) -> tuple[int, int]:
     return len(parsed.pair.spans1), len(parsed.pair.spans2)
+
+
+def consequent(relation: str, *, forward: bool) -> str:
+    """The type that an edge implies. It is `forward` if it starts in sentence 1."""
+    return CONSEQUENTS[relation] if forward else Link((), (), CONSEQUENTS[relation]).swapped().type

@@ -2,25 +2,19 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 
 from annotate.errors import Refused
-from annotate.graph.editing import MAX_EDGES, checked_edge, set_edges
+from annotate.graph.editing import set_edges
 from annotate.projects.models import Project
-from ists import delimited, xlsx
-from ists.errors import InputError, Problems, quoted, refusal
-from knowledge.edges import RELATIONS, Edge
+from ists.errors import InputError
+from knowledge.tables import read_edges
 
 MAX_BYTES = 5 << 20
 _PROBLEMS_SHOWN = 10
-
-#: A relation may be given by its name or by its phrase.
-_RELATIONS = {said.lower(): name for name, relation in RELATIONS.items() for said in (name, relation.phrase)}
 
 
 def add_table(*, project: Project, user: User, file: "UploadedFile[bytes]") -> int:
@@ -35,52 +29,9 @@ def add_table(*, project: Project, user: User, file: "UploadedFile[bytes]") -> i
         with path.open("wb") as copy:
             shutil.copyfileobj(file, copy)
         try:
-            edges = _read(path)
+            edges = read_edges(path)
         except InputError as error:
             more = len(error.problems) + error.unlisted - _PROBLEMS_SHOWN
             lines = [*error.lines[:_PROBLEMS_SHOWN], *([f"And {more:,} more."] if more > 0 else [])]
             raise Refused("\n".join([*lines, "No edge was added."])) from error
     return set_edges(project=project, user=user, edges=edges)
-
-
-def _read(path: Path) -> list[Edge]:
-    problems = Problems()
-    edges: list[Edge] = []
-    filled = ((line, cells) for line, cells in _rows(path, problems) if "".join(cells).strip())
-    for number, (line, cells) in enumerate(filled):
-        if len(edges) > MAX_EDGES:
-            raise refusal(path.name, f"The table has more than {MAX_EDGES:,} edges.")
-        if number == 0 and len(cells) > 1 and cells[1].strip().lower() == "relation":
-            continue
-        try:
-            edges.append(_edge(cells))
-        except Refused as error:
-            problems.add(path.name, line, str(error))
-    problems.raise_any()
-    if not edges:
-        raise refusal(path.name, "The table has no edges.")
-    return edges
-
-
-def _edge(cells: list[str]) -> Edge:
-    if len(cells) < 3 or "".join(cells[3:]).strip():
-        raise Refused("A row needs three cells: start, relation and end.")
-    start, relation, end = cells[:3]
-    if (name := _RELATIONS.get(relation.strip().lower())) is None:
-        raise Refused(f"{quoted(relation)} is not a relation. Use one of {', '.join(RELATIONS)}.")
-    return checked_edge(start, name, end)
-
-
-def _rows(path: Path, problems: Problems) -> Iterator[xlsx.Row]:
-    if path.suffix.lower() == ".xlsx":
-        with xlsx.open_sheets(path) as sheets:
-            if len(sheets) > 1:
-                raise refusal(path.name, "The workbook has several sheets. Save the one with the edges on its own.")
-            for rows in sheets.values():
-                yield from rows
-        return
-
-    def fitting_rows(dialect: delimited.Dialect) -> int:
-        return sum(len(cells) == 3 for _, cells in islice(delimited.read_rows(path, dialect, Problems()), 10))
-
-    yield from delimited.read_rows(path, max(delimited.dialects(path), key=fitting_rows), problems)

@@ -39,3 +39,35 @@ def test_a_diverging_run_is_an_error_and_not_a_broken_model():
     network, loss_of = line()
     with pytest.raises(ModelError, match="Fitting diverged"):
         fit(network, [float("nan")], loss_of, Schedule(1), Options(), stage="Fitting")
+
+
+def test_running_out_of_memory_halves_the_parts_of_a_batch_and_learns_the_same():
+    def learnt(most):
+        network, loss_of = line()
+
+        def limited(xs):
+            if len(xs) > most:
+                raise torch.OutOfMemoryError("CUDA out of memory.")
+            return loss_of(xs)
+
+        fit(network, [x / 10 for x in range(16)], limited, Schedule(5, rate=0.1), Options(), stage="")
+        return network.weight.item()
+
+    assert learnt(3) == pytest.approx(learnt(16), abs=1e-5)
+    with pytest.raises(torch.OutOfMemoryError):
+        learnt(0)
+
+
+def test_a_large_example_goes_through_the_network_alone():
+    network, loss_of = line()
+    parts = []
+    fit(
+        network,
+        [1.0, 2000.0, 2.0],
+        lambda xs: parts.append(xs) or loss_of(xs),
+        Schedule(1),
+        Options(),
+        stage="",
+        size=int,
+    )
+    assert parts == [[1.0, 2.0], [2000.0]]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aligner.synthetic import made_up_pairs, pair_of, recombined
+from aligner.synthetic import joined, made_up_pairs, pair_of, recombined
 from ists.chunks import are_valid
 from ists.pairs import MAX_TOKENS
 from tests.aligner.examples import GOLD
@@ -39,3 +39,12 @@ def test_made_up_pairs_are_well_chunked_varied_and_repeatable(seed):
     assert all(are_valid(p.chunks1, len(p.tokens1)) and are_valid(p.chunks2, len(p.tokens2)) for p in pairs)
     assert len({pair.tokens1 for pair in pairs}) > 25
     assert pairs == made_up_pairs(30, seed)
+
+
+def test_joined_pairs_keep_their_chunks_and_links():
+    def said(pair):
+        return [([pair.tokens1[i] for i in k.source], [pair.tokens2[j] for j in k.target], k.label) for k in pair.links]
+
+    long = joined(GOLD)
+    assert said(long) == [link for pair in GOLD for link in said(pair)]
+    assert chunks(long) == [sum((chunks(pair)[side] for pair in GOLD), ()) for side in (0, 1)]

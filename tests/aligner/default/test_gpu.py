@@ -6,7 +6,7 @@ import torch
 
 from aligner.default.beliefs import believe
 from aligner.default.features import FEATURES
-from aligner.default.lessons import NOTHING, Material
+from aligner.default.lessons import Lesson
 from aligner.default.network import Network, Shape
 from aligner.default.training import Recipe, teach
 from aligner.encoder.adapted import DEFAULT_ENCODER
@@ -23,7 +23,9 @@ def test_the_network_learns_on_the_gpu_and_a_result_does_not_depend_on_the_batch
     network = Network(Pretrained.named(DEFAULT_ENCODER), Shape(len(FEATURES)))
     assert all(weight.is_cuda for weight in network.parameters())
     features = [np.zeros((len(pair.spans1), len(pair.spans2), len(FEATURES)), dtype=np.float32) for pair in GOLD]
-    teach(network, [Material(GOLD, features)], NOTHING, Recipe(Schedule(epochs=60)), Options())
+    teach(
+        network, [[Lesson(*each)] for each in zip(GOLD, features, strict=True)], Recipe(Schedule(epochs=60)), Options()
+    )
     network.encoder.freeze()
     together = believe(network, GOLD, features)
     assert np.array_equal(together[0].linked > 0.5, np.eye(3))

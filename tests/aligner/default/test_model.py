@@ -12,7 +12,7 @@ from ists.links import SCORES
 from ists.pairs import MAX_TOKENS, Pair
 from knowledge.edges import Edge
 from knowledge.graph import Graph
-from knowledge.sources import PROJECT
+from knowledge.sources import CONCEPTNET
 from knowledge.stores import open_store
 from tests.aligner.examples import GOLD, pair
 
@@ -74,7 +74,9 @@ def test_guessed_chunks_lower_the_confidence(aligner):
 
 
 def test_an_edge_in_the_graph_is_used_and_shown(aligner, tmp_path):
-    graph = Graph(open_store(tmp_path / "graph.sqlite3"), added=[Edge.of("waziristan", "PartOf", "pakistan", PROJECT)])
+    graph = Graph(
+        open_store(tmp_path / "graph.sqlite3"), added=[Edge.of("waziristan", "PartOf", "pakistan", CONCEPTNET)]
+    )
     example = pair("Floods | hit | Waziristan", "Floods | hit | Pakistan")
     [without], [informed] = aligner.align([example]), aligner.align([example], graph)
     assert "Waziristan is part of Pakistan" in [reason.text for reason in informed.links[2].evidence]

@@ -1,10 +1,15 @@
+import gc
 import json
 import shutil
+import weakref
 from dataclasses import replace
+from itertools import islice
+from statistics import mean
 
 import pytest
 import torch
 
+from aligner.calibration import Confidence
 from aligner.catalog import SHIPPED, read_config
 from aligner.default.beliefs import believe
 from aligner.default.features import FEATURES, cell_features
@@ -13,7 +18,8 @@ from aligner.default.network import Network, Shape
 from aligner.encoder.hub import Pretrained
 from aligner.errors import ModelError
 from aligner.loading import load_aligner
-from aligner.training import train
+from aligner.training import split, train
+from benchmarks.sentences import simulated_pairs
 from ists.links import meanings
 from tests.aligner.examples import GOLD, SMALL_ENCODER
 
@@ -47,7 +53,13 @@ def test_a_model_with_teachers_learns_from_more_pairs_than_its_gold(tmp_path):
 
 def test_a_folder_holds_json_and_safetensors_and_says_what_it_was_trained_on(trained):
     files = sorted(path.relative_to(trained).as_posix() for path in trained.rglob("*.*"))
-    assert files == ["chunker/config.json", "chunker/weights.safetensors", "config.json", "weights.safetensors"]
+    assert files == [
+        "calibration.json",
+        "chunker/config.json",
+        "chunker/weights.safetensors",
+        "config.json",
+        "weights.safetensors",
+    ]
     assert read_config(trained)["trained_on"] == {"pairs": 4, "files": ["mine.wa"]}
     assert (trained / "weights.safetensors").stat().st_size < 5_000_000
 
@@ -150,3 +162,45 @@ def test_a_damaged_folder_or_changed_encoder_is_an_error(trained, tmp_path, dama
 def test_a_name_that_is_no_model_is_an_error():
     with pytest.raises(ModelError, match="defualt is not a model"):
         load_aligner("defualt")
+
+
+def test_confidence_is_fitted_to_held_out_gold_and_kept_in_the_folder(trained, tmp_path):
+    """In the held-out gold one link in three has another type than the model has learnt."""
+    train(GOLD, tmp_path / "next", start_from=trained, epochs=1, held_out=[CORRECTED] * 30)
+    before, after = (
+        mean(one.confidence for one in load_aligner(folder).align(GOLD[:1])[0].links)
+        for folder in (trained, tmp_path / "next")
+    )
+    assert before > 0.8
+    assert after == pytest.approx(2 / 3, abs=0.05)
+    train(GOLD, tmp_path / "later", start_from=tmp_path / "next", epochs=1)
+    assert Confidence.load(tmp_path / "later") == Confidence.load(tmp_path / "next")
+
+
+def test_a_pair_that_one_version_holds_out_is_held_out_of_the_next_in_either_order():
+    pairs = list(islice(simulated_pairs(), 600))
+    (taught, held), (_, later) = split(pairs[:300]), split([pair.swapped() for pair in pairs])
+    assert 20 <= len(held) == 300 - len(taught)
+    assert {pair.id for pair in held} == {pair.id for pair in later if int(pair.id) <= 300}
+    assert split(pairs[:50]) == (pairs[:50], [])
+
+
+def test_a_damaged_calibration_is_an_error_naming_the_file(trained, tmp_path):
+    folder = shutil.copytree(trained, tmp_path / "copy")
+    (folder / "calibration.json").write_text('{"link": "steep"}')
+    with pytest.raises(ModelError, match=r"calibration\.json cannot be read"):
+        load_aligner(folder)
+
+
+def test_models_share_their_word_embeddings_and_a_dropped_one_is_freed_at_once(trained):
+    one, other = load_aligner(trained), load_aligner(trained)
+    one.align(UNCHUNKED)
+    encoders = [one.network.encoder, one.chunker.encoder, other.network.encoder]
+    assert len({id(encoder.transformer.get_input_embeddings()) for encoder in encoders}) == 1
+    layers = [weakref.ref(encoder.transformer.encoder) for encoder in encoders]
+    gc.disable()
+    try:
+        del one, encoders
+        assert [layer() is None for layer in layers] == [True, True, False]
+    finally:
+        gc.enable()

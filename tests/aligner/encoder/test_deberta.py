@@ -27,8 +27,12 @@ def test_the_fast_pass_equals_that_of_transformers(length):
     ids, mask = torch.randint(1, 50, (2, length)), torch.arange(length) < torch.tensor([[length], [length - 4]])
     with torch.no_grad():
         expected = model(ids, attention_mask=mask.long()).last_hidden_state
-        found = deberta.hidden_states(model, model.get_input_embeddings()(ids), mask)[-1]
-    assert torch.allclose(found[mask], expected[mask], atol=1e-4)
+    *_, found = deberta.hidden_states(model, model.get_input_embeddings()(ids[mask]), [length, length - 4])
+    assert torch.allclose(found, expected[mask], atol=1e-4)
+    weight, direction = model.encoder.layer[0].attention.self.key_proj.weight, torch.randn(32)
+    theirs = model(ids, attention_mask=mask.long()).last_hidden_state[mask]
+    gradients = [torch.autograd.grad((states @ direction).mean(), weight)[0] for states in (found, theirs)]
+    assert torch.allclose(*gradients, atol=1e-4)
 
 
 def test_other_layouts_are_left_to_transformers():

@@ -43,10 +43,13 @@ def test_ngrams_are_normalised_and_say_which_side_has_them():
 def test_evidence_names_the_words_and_credits_the_source(graphs):
     found = comparison(graphs["both"])
     assert [explain(found, one, two) for one, two in zip(PAIR.spans1, PAIR.spans2, strict=True)] == [
-        (Evidence("F4", "poodles is a kind of dogs", "WordNet"),),
+        (Evidence("F4", "poodles is a kind of dogs", "WordNet", (("poodle", "IsA", "dog"),), implies="SPE1"),),
         (Evidence("F9", "buy is a paraphrase of purchase", "PPDB"),),
-        (Evidence("F2", "sofa means the same as couch", "WordNet"),),
-        (Evidence("F1", "both have prices"), Evidence("F3", "rise is the opposite of fall", "WordNet")),
+        (Evidence("F2", "sofa means the same as couch", "WordNet", (("couch", "Synonym", "sofa"),), implies="EQUI"),),
+        (
+            Evidence("F1", "both have prices"),
+            Evidence("F3", "rise is the opposite of fall", "WordNet", (("fall", "Antonym", "rise"),), implies="OPPO"),
+        ),
     ]
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import accumulate, product
 
 import numpy as np
@@ -50,9 +51,10 @@ def features(finding, cell):
 
 
 def test_r1_gives_its_reason_with_the_edges_direction_whichever_sentence_comes_first(graph):
-    reason = (Evidence("R1", "Waziristan is part of Pakistan", "ConceptNet"),)
+    reason = Evidence("R1", "Waziristan is part of Pakistan", "ConceptNet", (("waziristan", "PartOf", "pakistan"),))
     forward, backward = r1(STRIKE, graph), r1(STRIKE.swapped(), graph)
-    assert (forward.evidence, backward.evidence) == ({(3, 2): reason}, {(2, 3): reason})
+    assert forward.evidence == {(3, 2): (replace(reason, implies="SPE1"),)}
+    assert backward.evidence == {(2, 3): (replace(reason, implies="SPE2"),)}
     assert np.argwhere(forward.matrix).tolist() == [[3, 2]]
     assert features(forward, (3, 2)) == {"PartOf>", "RelatedTo"}
     assert features(backward, (2, 3)) == {"PartOf<", "RelatedTo"}
@@ -70,6 +72,11 @@ def test_r1_uses_words_as_written(graph):
     assert reason.text == "dogs is a form of dog"
 
 
+def test_r1_finds_an_imported_phrase_with_a_function_word_in_it(graph):
+    longer = Graph(graph.store, [edge("shortness of breath", "Synonym", "dyspnea")])
+    assert set(r1(pair("He | has | shortness of breath", "He | has | dyspnea"), longer).evidence) == {(2, 2)}
+
+
 def test_a_bigram_does_not_cross_chunks(graph):
     assert r1(pair("They | eat | ice | cream", "a dessert"), graph).evidence == {}
 
@@ -82,7 +89,9 @@ def test_r1_follows_a_projects_edges_and_mutes(graph):
     own = Graph(graph.store, [edge("eat", "RelatedTo", "dessert", "project")], [edge("dog", "IsA", "animal")])
     found = r1(TREAT, own).evidence
     assert set(found) == {(1, 2), (2, 2)}
-    assert found[1, 2] == (Evidence("R1", "eat is related to dessert", "this project"),)
+    assert [(one.text, one.source, one.own) for one in found[1, 2]] == [
+        ("eat is related to dessert", "this project", True)
+    ]
 
 
 def test_a_batch_is_one_look_up_and_finds_what_single_pairs_do(graph, monkeypatch):

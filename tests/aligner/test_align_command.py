@@ -1,0 +1,29 @@
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from ists.reading import read_pairs
+
+
+def test_a_glossary_decides_and_json_lines_carry_confidence_and_evidence(tmp_path):
+    (tmp_path / "pairs.txt").write_text("The joint shows abduction today ||| The joint shows adduction\n")
+    (tmp_path / "terms.csv").write_text("abduction,Antonym,adduction\n")
+    output = tmp_path / "out.jsonl"
+    call_command("align", tmp_path / "pairs.txt", "-o", output, "--glossary", tmp_path / "terms.csv")
+    record = json.loads(output.read_text())
+    (link,) = (link for link in record["links"] if 3 in link["source"])
+    assert (link["target"], link["type"], link["evidence"][0]["effect"]) == ([3], "OPPO", "decided")
+    assert 0 < link["confidence"] < 1
+    (pair,) = read_pairs([output])
+    assert (pair.id, pair.chunks1, len(pair.links)) == ("1", tuple(record["chunks1"]), len(record["links"]))
+
+
+def test_a_bad_glossary_is_named_by_line_and_is_never_overwritten(tmp_path):
+    (pairs := tmp_path / "pairs.txt").write_text("a ||| b\n")
+    (terms := tmp_path / "terms.csv").write_text("a,IsA,b\n")
+    with pytest.raises(CommandError, match="one of the input files"):
+        call_command("align", pairs, "-o", terms, "--glossary", terms)
+    terms.write_text("a,IsA,b\na,Likes,b\n")
+    with pytest.raises(CommandError, match=r"terms\.csv, line 2"):
+        call_command("align", pairs, "-o", tmp_path / "out.wa", "--glossary", terms)
