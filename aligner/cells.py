@@ -24,7 +24,7 @@ class Gold(NamedTuple):
 
 def sizes(pair: Pair) -> tuple[Matrix, Matrix]:
     """How many of each chunk's tokens the metric counts, or 1 for a chunk of punctuation."""
-    return _counted(pair.tokens1, pair.spans1).sum(axis=1), _counted(pair.tokens2, pair.spans2).sum(axis=1)
+    return _sizes(pair.tokens1, pair.spans1), _sizes(pair.tokens2, pair.spans2)
 
 
 def gold(pair: Pair) -> Gold:
@@ -53,6 +53,11 @@ def gold(pair: Pair) -> Gold:
         by_cell(labels * linked[:, :, None]) / count.clip(min=1),
         by_cell(modifiers * linked[:, :, None]) / count.clip(min=1),
     )
+
+
+def _sizes(tokens: Sequence[str], spans: Sequence[range]) -> Matrix:
+    counts = [token not in PUNCTUATION for token in tokens]
+    return np.array([sum(counts[span.start : span.stop]) or 1 for span in spans], dtype=np.float32)
 
 
 def _counted(tokens: Sequence[str], spans: Sequence[range]) -> Matrix:

@@ -115,8 +115,7 @@ def is_content(word: str) -> bool:
 def membership(phrases: Phrases, length: int) -> Matrix:
     """(phrases, tokens): 1 where a token is in a phrase."""
     members = np.zeros((len(phrases), length), dtype=np.float32)
-    for row, phrase in zip(members, phrases, strict=True):
-        row[list(phrase)] = 1
+    members.put([row * length + token for row, phrase in enumerate(phrases) for token in phrase], 1)
     return members
 
 

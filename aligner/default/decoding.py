@@ -65,9 +65,11 @@ def decode(pair: Pair, beliefs: Beliefs, decoding: Decoding) -> list[Sides]:
 def label(pair: Pair, beliefs: Beliefs, sides: Sides, chosen: int | None = None) -> Labelled:
     """The label with the greatest expected Type+Score credit over the link's cells, or the `chosen` one of LABELS."""
     cells = np.ix_(*sides)
-    weights = (np.outer(*sizes(pair)) * (beliefs.linked + 1e-6))[cells]
+    weights = (np.outer(*sizes(pair))[cells] * (beliefs.linked[cells] + 1e-6)).ravel()
     weights /= weights.sum()
-    labels, modifiers = np.tensordot(weights, beliefs.labels[cells]), np.tensordot(weights, beliefs.modifiers[cells])
+    labels, modifiers = (
+        weights @ each[cells].reshape(len(weights), -1) for each in (beliefs.labels, beliefs.modifiers)
+    )
     best = int((labels @ CREDIT).argmax()) if chosen is None else chosen
     link = Link(
         tokens_of(pair.spans1, sides[0]),
@@ -81,8 +83,9 @@ def label(pair: Pair, beliefs: Beliefs, sides: Sides, chosen: int | None = None)
 
 def sides_probability(linked: Matrix, sides: Sides) -> float:
     """The raw probability that exactly these chunks make a link: all its cells hold, and no other in their lines."""
-    rows, columns = (np.isin(np.arange(size), side) for size, side in zip(linked.shape, sides, strict=True))
-    return float(linked[np.ix_(*sides)].min() * (1 - linked[rows[:, None] ^ columns]).prod())
+    rows, columns = np.zeros((len(linked), 1), dtype=bool), np.zeros(linked.shape[1], dtype=bool)
+    rows[list(sides[0])] = columns[list(sides[1])] = True
+    return float(linked[rows & columns].min() * (1 - linked[rows ^ columns]).prod())
 
 
 def decoded(
