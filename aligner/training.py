@@ -61,6 +61,7 @@ def train(
     options = Options(graph, start_from, encoder, epochs, seed, record, progress or (lambda progress: None), teachers)
     if held_out is None:
         pairs, held_out = split(pairs) if method == "default" else (pairs, [])
+    held_out = [pair for pair in held_out if pair.links is not None]
     with new_folder(Path(folder)) as draft:
         torch.manual_seed(seed)
         import_module(f"aligner.{method}.training").train([_with_chunks(pair) for pair in pairs], draft, options)
@@ -70,7 +71,7 @@ def train(
         if not read_config(draft).get("shape", {}).get("chunks"):
             train_chunker([pair for pair in pairs if pair.chunked], draft / CHUNKER, options)
         before = Confidence.load(model_folder(start_from)) if start_from else Confidence()
-        calibrated(draft, before, list(held_out), options).save(draft)
+        calibrated(draft, before, held_out, options).save(draft)
 
 
 def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:

@@ -18,6 +18,7 @@ from aligner.default.features import Batch
 from aligner.device import device
 from aligner.encoder.adapted import MARKS, Encoder
 from aligner.encoder.hub import Pretrained
+from aligner.encoder.pruning import Kept
 from aligner.labels import LABELS, TYPE_OF
 from aligner.sinkhorn import IMPOSSIBLE, Gates, sinkhorn, with_phi
 from ists.links import LINK_TYPES, MODIFIERS
@@ -31,7 +32,10 @@ _WINDOW = 5
 
 @dataclass(frozen=True, slots=True)
 class Shape:
-    """With `chunks`, the network finds chunks too, from the same pass of the encoder. It keeps `layers` of that."""
+    """With `chunks`, the network finds chunks too, from the same pass of the encoder.
+
+    It has the first `layers` of that encoder and, if any are named, only the `kept` heads and neurons.
+    """
 
     features: int
     rank: int = 16
@@ -41,6 +45,7 @@ class Shape:
     dropout: float = 0.1
     layers: int | None = None
     chunks: bool = False
+    kept: Kept = ()
 
 
 class Scores(NamedTuple):
@@ -55,7 +60,7 @@ class Network(nn.Module):
     def __init__(self, pretrained: Pretrained, shape: Shape) -> None:
         super().__init__()
         self.pretrained, self.shape = pretrained, shape
-        self.encoder = Encoder(pretrained, shape.rank, shape.layers, MARKS * (1 + shape.chunks))
+        self.encoder = Encoder(pretrained, shape.rank, shape.layers, MARKS * (1 + shape.chunks), shape.kept)
         self.tagger = Tagger(self.encoder.width, shape.cell_width) if shape.chunks else None
         self.dropout = nn.Dropout(shape.dropout)
         self.pointer = Pointer(self.encoder.width, shape)

@@ -114,7 +114,7 @@ def teach(
         agreement = recipe.agreement if max(lengths[place] for place in places) <= _BOTH_ORDERS_UP_TO else 0
         if agreement:
             shown, hidden = shown + [lesson.swapped() for lesson in shown], hidden * 2
-        return _loss(network, shown, hidden, replace(recipe, agreement=agreement))
+        return batch_loss(network, shown, hidden, replace(recipe, agreement=agreement))
 
     start = [(weight, weight.detach().clone()) for weight in network.parameters() if weight.requires_grad]
     sizes = [length * (2 if recipe.agreement else 1) for length in lengths]
@@ -124,7 +124,7 @@ def teach(
             weight.lerp_(before, recipe.kept)
 
 
-def _loss(network: Network, lessons: Sequence[Lesson], hidden: Sequence[bool], recipe: Recipe) -> Tensor:
+def batch_loss(network: Network, lessons: Sequence[Lesson], hidden: Sequence[bool], recipe: Recipe) -> Tensor:
     """The tagger learns from the lessons whose chunks are `hidden` from the encoder."""
     shown = zip(lessons, hidden, strict=True)
     words = network.encoder([pieces(lesson.pair, network.encoder, show_chunks=not hide) for lesson, hide in shown])

@@ -21,7 +21,8 @@ from aligner.batches import runs
 from aligner.device import device, fast_bf16, keep_freed_memory, mixed_precision
 from aligner.encoder import deberta, int8
 from aligner.encoder.hub import Pretrained
-from aligner.errors import PairTooLong
+from aligner.encoder.pruning import Kept, prune
+from aligner.errors import ModelError, PairTooLong
 from ists.pairs import Pair
 
 DEFAULT_ENCODER = "cross-encoder/nli-deberta-v3-base"
@@ -68,10 +69,17 @@ def load_tokenizer(pretrained: Pretrained) -> Tokenizer:
 
 
 class Encoder(nn.Module):
-    def __init__(self, pretrained: Pretrained, rank: int, layers: int | None = None, marks: int = MARKS) -> None:
+    def __init__(
+        self, pretrained: Pretrained, rank: int, layers: int | None = None, marks: int = MARKS, kept: Kept = ()
+    ) -> None:
         super().__init__()
+        transformer = load_transformer(pretrained, layers)
+        if kept:
+            if not deberta.is_supported(transformer.config):
+                raise ModelError(f"Only a DeBERTa-v3 encoder can be pruned, and {pretrained.name} is not one.")
+            prune(transformer, kept)
         adapters = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=r".*layer\.\d+\..*(" + _LINEAR + ")")
-        self.adapted: Any = get_peft_model(load_transformer(pretrained, layers), adapters)
+        self.adapted: Any = get_peft_model(transformer, adapters)
         self.adapted.set_input_embeddings(_TABLES.setdefault(pretrained.sha256, self.adapted.get_input_embeddings()))
         config = self.adapted.config
         self.width: int = config.hidden_size
@@ -158,6 +166,8 @@ class Encoder(nn.Module):
         self.adapted = self.adapted.merge_and_unload().requires_grad_(False)
         # peft's wrapper is a cycle that holds the model, which would keep a dropped one alive for a long time.
         gc.collect()
+        if self.is_deberta:
+            deberta.fold(self.adapted)
         if samples and int8.is_supported():
             self._quantise(samples)
         else:

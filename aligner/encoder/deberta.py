@@ -1,26 +1,49 @@
 """A faster forward pass over the weights of a DeBERTa-v3 model (He et al. 2021).
 
 The one in transformers projects and scores all 512 relative positions in every layer, though a pair of
-sentences uses a tenth of them. This one keeps those in use, and hands the rest to fused attention. It also needs
-no padding: pairs lie end to end, and only attention takes them apart.
+sentences uses a tenth of them. This one keeps those in use. Nor does it pad each pair: pairs lie end to end, and
+only attention takes them apart.
 """
 
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor
-from torch.nn.functional import scaled_dot_product_attention
+from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
-from aligner.device import precision
+from aligner.device import mixed_precision, precision
 
 #: Pairs of one length attend together, up to this many (query, key) cells.
 _CELLS_AT_ONCE = 1 << 15
 #: Past this many pieces, training works a layer out again for its gradient, in place of keeping what was in it.
 _KEPT_UP_TO = 768
+#: oneDNN compiles a kernel for each new shape, which takes longer than to run it. Sizes are rounded up to these.
+_PIECES_STEP, _REACH_STEP = 32, 16
+
+
+class Block(NamedTuple):
+    """So many pairs of one length. Far positions share a bucket, and a pair that has any comes with an `index`."""
+
+    rows: int
+    length: int
+    index: Tensor | None
+
+
+class Folded(nn.Module):
+    """Stands in for a frozen attention: query, key and value are one product, and positions are projected once."""
+
+    def __init__(self, attention: Any, positions: Tensor) -> None:
+        super().__init__()
+        parts = (attention.query_proj, attention.key_proj, attention.value_proj)
+        self.num_attention_heads, self.dropout = attention.num_attention_heads, nn.Identity()
+        self.project = nn.Linear(parts[0].in_features, 3 * parts[0].out_features, device="meta")
+        self.project.weight = nn.Parameter(torch.cat([part.weight for part in parts]), requires_grad=False)
+        self.project.bias = nn.Parameter(torch.cat([part.bias for part in parts]), requires_grad=False)
+        with mixed_precision():
+            self.tables = _tables(attention, positions)
 
 
 def is_supported(config: Any) -> bool:
@@ -35,65 +58,94 @@ def is_supported(config: Any) -> bool:
     )
 
 
+@torch.no_grad()
+def fold(model: Any) -> None:
+    """Make a model faster, once it has no adapters and is to learn no more."""
+    for layer in model.eval().encoder.layer:
+        layer.attention.self = Folded(layer.attention.self, model.encoder.get_rel_embedding())
+
+
 def hidden_states(model: Any, embedded: Tensor, lengths: Sequence[int]) -> Iterator[Tensor]:
     """Each layer's output (pieces, width), given the word embeddings of pairs of these lengths, end to end."""
     states = model.embeddings.dropout(model.embeddings.LayerNorm(embedded))
-    reach = min(max(lengths), model.config.position_buckets)
-    positions = _around_zero(model.encoder.get_rel_embedding(), reach)
-    blocks: list[tuple[int, Tensor]] = []
+    states = nn.functional.pad(states, (0, 0, 0, -len(states) % _PIECES_STEP))
+    reach = min(max(lengths) + -max(lengths) % _REACH_STEP, model.config.position_buckets)
+    positions = _around_zero(model.encoder.get_rel_embedding(), reach, dim=0)
+    blocks: list[Block] = []
     for length, run in groupby(lengths):
         count, most = len(list(run)), max(1, _CELLS_AT_ONCE // length**2)
-        index = _relative_positions(model.config, length, embedded.device)
-        blocks += [(min(most, count - done), index) for done in range(0, count, most)]
+        far = length > model.config.position_buckets // 2
+        index = _buckets(model.config, length, reach, embedded.device) if far else None
+        blocks += [Block(min(most, count - done), length, index) for done in range(0, count, most)]
     for layer in model.encoder.layer:
         if torch.is_grad_enabled() and len(embedded) > _KEPT_UP_TO:
             states = checkpoint(_layer, layer, states, positions, blocks, use_reentrant=False)
         else:
             states = _layer(layer, states, positions, blocks)
-        yield states
+        yield states[: len(embedded)]
 
 
-def _relative_positions(config: Any, length: int, device: torch.device) -> Tensor:
-    """(length, length): which of the position table's rows in use each (query, key) reads."""
-    buckets, exact = config.position_buckets, config.position_buckets // 2
+def _buckets(config: Any, length: int, reach: int, device: torch.device) -> Tensor:
+    """(length, length): which of the positions within `reach` each (query, key) reads."""
+    exact = config.position_buckets // 2
     farthest = config.max_relative_positions if config.max_relative_positions > 0 else config.max_position_embeddings
     steps = torch.arange(length, device=device)
     distance = steps[:, None] - steps[None, :]
-    if length > exact:
-        far = torch.ceil(torch.log(distance.abs() / exact) / math.log((farthest - 1) / exact) * (exact - 1)) + exact
-        distance = torch.where(distance.abs() <= exact, distance, far * distance.sign()).long()
-    reach = min(length, buckets)
+    far = torch.ceil(torch.log(distance.abs() / exact) / math.log((farthest - 1) / exact) * (exact - 1)) + exact
+    distance = torch.where(distance.abs() <= exact, distance, far * distance.sign()).long()
     return (distance + reach).clamp(0, 2 * reach - 1)
 
 
-def _around_zero(table: Tensor, reach: int) -> Tensor:
-    middle = len(table) // 2
-    return table[max(0, middle - reach) : middle + reach]
+def _around_zero(table: Tensor, reach: int, dim: int) -> Tensor:
+    return table.narrow(dim, table.shape[dim] // 2 - reach, 2 * reach)
 
 
-def _layer(layer: Any, states: Tensor, positions: Tensor, blocks: Sequence[tuple[int, Tensor]]) -> Tensor:
-    """A block is some pairs of one length: how many, and their relative positions."""
-    attention = layer.attention.self
-    sizes = [rows * len(index) for rows, index in blocks]
-    projections = (attention.query_proj, attention.key_proj, attention.value_proj)
-    parts = zip(*(project(states).to(precision()).split(sizes) for project in projections), strict=True)
+def _tables(attention: Any, positions: Tensor) -> Tensor:
+    """(2, heads, head width, positions): as keys, last first, for the queries to meet, and as queries for the keys."""
     positions = attention.pos_dropout(positions)
-    tables = [project(positions).to(precision()) for project in projections[:2]]
-    context = torch.cat([_attend(attention, part, tables, *block) for part, block in zip(parts, blocks, strict=True)])
-    attended = layer.attention.output(context, states)
+    tables = torch.stack([attention.key_proj(positions).flip(0), attention.query_proj(positions)])
+    return torch.unflatten(tables.mT.contiguous(), 1, (attention.num_attention_heads, -1))
+
+
+def _layer(layer: Any, states: Tensor, positions: Tensor, blocks: Sequence[Block]) -> Tensor:
+    attention = layer.attention.self
+    if isinstance(attention, Folded):
+        projected, tables = attention.project(states), _around_zero(attention.tables, len(positions) // 2, dim=3)
+    else:
+        projections = (attention.query_proj, attention.key_proj, attention.value_proj)
+        projected, tables = torch.cat([project(states) for project in projections], 1), _tables(attention, positions)
+    by_head = projected.view(len(states), 3, attention.num_attention_heads, -1).permute(1, 2, 0, 3)
+    to_position, from_position = by_head[:2].to(precision(), memory_format=torch.contiguous_format) @ tables
+    sizes = [block.rows * block.length for block in blocks]
+    sizes.append(len(states) - sum(sizes))
+    *parts, spare = zip(*(each.split(sizes, 1) for each in (*by_head.float(), to_position, from_position)), strict=True)
+    # Attention has a new shape for each length, and float32 needs no kernel compiled for that.
+    with torch.autocast(states.device.type, enabled=False):
+        contexts = [_attend(attention, part, block) for part, block in zip(parts, blocks, strict=True)]
+    context = torch.cat([*contexts, spare[2].transpose(0, 1)])
+    attended = layer.attention.output(context.flatten(1), states)
     output: Tensor = layer.output(layer.intermediate(attended), attended)
     return output
 
 
-def _attend(attention: Any, vectors: Sequence[Tensor], tables: Sequence[Tensor], rows: int, index: Tensor) -> Tensor:
-    heads, length = attention.num_attention_heads, len(index)
-    query, key, value = (each.view(rows, length, heads, -1).transpose(1, 2) for each in vectors)
-    as_query, as_key = (torch.unflatten(_around_zero(table, length), 1, (heads, -1)) for table in tables)
-    index = index.expand(rows, heads, -1, -1)
-    to_position = torch.einsum("bhld,phd->bhlp", query, as_key).gather(3, index)
-    from_position = torch.einsum("bhld,phd->bhlp", key, as_query).gather(3, index.mT).mT
-    scale = 1 / math.sqrt(3 * query.shape[-1])
-    bias = (to_position + from_position) * scale
-    dropout = attention.dropout.p if attention.training else 0.0
-    context = scaled_dot_product_attention(query, key, value, bias, dropout, scale=scale)
-    return context.transpose(1, 2).reshape(rows * length, -1)
+def _attend(attention: Any, parts: Sequence[Tensor], block: Block) -> Tensor:
+    """(pieces, heads, head width), from parts that are each (heads, pieces, …). He et al., eq. 4."""
+    query, key, value, to_position, from_position = (torch.unflatten(part, 1, block[:2]) for part in parts)
+    reach = to_position.shape[3] // 2
+    if block.index is None:
+        bias = _skewed(to_position, reach - 1) + _skewed(from_position, reach).mT
+    else:
+        rows = (*query.shape[:2], -1, -1)
+        bias = to_position.gather(3, (2 * reach - 1 - block.index).expand(rows))
+        bias = bias + from_position.gather(3, block.index.mT.expand(rows)).mT
+    scale = 1 / math.sqrt(3 * query.shape[3])
+    scores = bias.float().flatten(0, 1).baddbmm(query.flatten(0, 1), key.flatten(0, 1).mT, beta=scale, alpha=scale)
+    context: Tensor = attention.dropout(scores.softmax(2)) @ value.flatten(0, 1)
+    return context.view(len(query), -1, value.shape[3]).transpose(0, 1)
+
+
+def _skewed(scores: Tensor, zero: int) -> Tensor:
+    """A view (…, length, length) of `scores` (…, length, positions), in which [i, j] is their [i, zero + j - i]."""
+    *strides, row, _ = scores.stride()
+    shape = (*scores.shape[:-1], scores.shape[-2])
+    return scores.as_strided(shape, (*strides, row - 1, 1), scores.storage_offset() + zero)
