@@ -2,54 +2,61 @@
 
     python -m benchmarks.distillation WORK
 
-A large teacher learns the train sets. It and release 0.1's default then label new pairs, and that default goes on
-learning from those and the gold, with one layer fewer and a tagger for chunks. A stage that is done is not done again.
+A large teacher learns the train sets. It and release 0.1's default then label new pairs. That default gains a tagger
+for chunks, is pruned, and goes on learning from those pairs and the gold. An eighth of the gold is held out until the
+student is calibrated. A stage that is done is not done again.
 """
 
 import argparse
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
-from scipy.linalg import block_diag
+from torch import Tensor
 
-from aligner.calibration import Confidence, Platt
+from aligner.calibration import Confidence
 from aligner.catalog import CHUNKER, LABELLER, SHIPPED
 from aligner.chunker import Chunker
-from aligner.counterfactuals import counterfactuals
 from aligner.default.beliefs import Beliefs, believe
-from aligner.default.decoding import CALIBRATION, Decoding, decode, label, sides_probability
 from aligner.default.features import FEATURES, pieces
 from aligner.default.lessons import Lesson, labelled, lessons_from
-from aligner.default.model import freeze, load_network, save_network
+from aligner.default.model import load_network, save_network
 from aligner.default.network import Network, Shape
-from aligner.default.training import Recipe, pooled, teach, versions
+from aligner.default.training import Recipe, Versions, batch_loss, pooled, teach, versions
 from aligner.encoder.hub import Pretrained
 from aligner.folders import new_folder
-from aligner.labels import LABELS
 from aligner.loop import Schedule
 from aligner.options import Options, Progress
-from aligner.synthetic import joined, made_up_pairs, recombined
+from aligner.synthetic import made_up_pairs, recombined
 from aligner.training import calibrated, split
 from benchmarks.aligners_graph import benchmark_graph
+from benchmarks.distillation_pairs import joined_lessons, reworded, with_invented_words, with_word_links
+from benchmarks.distillation_pruning import most_needed, pruned
 from benchmarks.papers import CREDIT
 from benchmarks.quality_data import TRAIN_SETS, long_pairs, official
 from ists.pairs import Pair
 from knowledge.graph import Graph
 from knowledge.stores import open_store
 
-LARGE, TEACHER_LAYERS, STUDENT_LAYERS = "cross-encoder/nli-deberta-v3-large", 20, 11
+LARGE, TEACHER_LAYERS = "cross-encoder/nli-deberta-v3-large", 20
+#: The student's layers, and the share of their heads and neurons that it keeps.
+STUDENT_LAYERS, KEPT = 11, 0.68
 TEACHER = Recipe(Schedule(epochs=4, batch_size=8, rate=1e-3, adapter_rate=3e-4), rechunked=0.1)
-STUDENT = Recipe(Schedule(epochs=2, batch_size=24, rate=7e-4, adapter_rate=4e-4), agreement=0, rechunked=0.15)
-#: Pairs recombined from each train set. The last few are not learnt from, and serve to calibrate.
-RECOMBINED, FOR_CALIBRATION = {"headlines": 2400, "images": 2400, "answers-students": 1200}, 120
-#: Long pairs from MTRef, and pairs joined from each set's recombined ones.
-LONG, JOINED = 320, 170
+STUDENT = Recipe(Schedule(epochs=3, batch_size=24, rate=7e-4, adapter_rate=6e-4), agreement=0, rechunked=0.2)
+WARM_UP = replace(STUDENT, schedule=Schedule(epochs=1, batch_size=16, rate=1e-3, adapter_rate=4e-4))
+FINISH = replace(STUDENT, schedule=Schedule(epochs=1, batch_size=24, rate=1.5e-4, adapter_rate=1.5e-4))
+#: Pairs recombined from each train set, of which half are reworded too, and long pairs joined from those.
+RECOMBINED = {"headlines": 5000, "images": 4400, "answers-students": 2200}
+JOINED = {"headlines": 400, "images": 350, "answers-students": 100}
+#: Pairs recombined from the held-out gold, and MTRef's pairs of under 20 and of 20 to 40 tokens.
+FROM_HELD_OUT, SHORT, LONG = 900, 400, 500
+#: How many lessons serve to warm up, to weigh heads and neurons, and as rehearsal while the held-out gold is learnt.
+FOR_WARM_UP, FOR_PRUNING, FOR_REHEARSAL = 2400, 240, 2400
 
 _STARTED = time.monotonic()
 
@@ -58,27 +65,30 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("work", type=Path, metavar="WORK")
     work: Path = parser.parse_args().work
-    gold = [pair for name in sorted(TRAIN_SETS) for pair in official(name)]
+    learnt, held_out = split([pair for name in sorted(TRAIN_SETS) for pair in official(name)])
     options = Options(Graph(open_store(benchmark_graph())), progress=_report)
     if not (work / "teacher").exists():
-        train_teacher(split(gold)[0], work / "teacher")
-    asked = {name: lessons_from(recombined(official(name), count, 0), options) for name, count in RECOMBINED.items()}
-    word_links = dict(list(long_pairs("train").items())[:LONG])
-    asked["long"] = lessons_from([each.pair for each in Chunker.load(SHIPPED / CHUNKER).chunk([*word_links])], options)
-    large = opinions(work / "teacher", asked, work / "large.npz", swap=True)
-    small = opinions(SHIPPED / LABELLER, asked, work / "small.npz", swap=False)
-    taught = {name: [*map(pooled, large[name], small[name])] for name in asked}
+        train_teacher(learnt, work / "teacher")
+    taught = taught_lessons(learnt, held_out, work, options)
+    made, last = with_invented_words(learnt, options), taught.pop("held out")
+    for name, some in taught.items():
+        made += [*some, *joined_lessons(some, JOINED.get(name, 0), options)]
+    lessons = [*versions(learnt, options) * 2, *([each] for each in made)]
+    random.Random(0).shuffle(lessons)
+    if not (work / "pruned").exists():
+        with new_folder(work / "pruned") as draft:
+            save_network(new_student(lessons, options), draft)
     if not (work / "student").exists():
-        extra = [*map(with_word_links, taught["long"], word_links.values()), *with_invented_words(gold, options)]
-        for name in RECOMBINED:
-            extra += [*taught[name][:-FOR_CALIBRATION], *joined_lessons(taught[name][:-FOR_CALIBRATION], options)]
-        train_student(gold, extra, work / "student", options)
-    with new_folder(work / "default") as folder:
-        for file in (work / "student").iterdir():
-            (folder / file.name).write_bytes(file.read_bytes())
-        teachers = calibrated(work / "teacher", Confidence(), split(gold)[1], Options(progress=_report))
-        judged = [lesson for name in RECOMBINED for lesson in large[name][-FOR_CALIBRATION:]]
-        Confidence(judged_line(folder, judged, teachers.link), teachers.pair).save(folder)
+        student = continued(work / "pruned", lessons, STUDENT, options)
+        with new_folder(work / "student") as draft:
+            save_network(student, draft)
+    confidence = calibrated(work / "student", Confidence(), held_out, Options(progress=_report))
+    rest = [*versions(held_out, options) * 3, *([each] for each in last), *lessons[:FOR_REHEARSAL]]
+    with new_folder(work / "default") as draft:
+        trained_on = {"pairs": len(learnt) + len(held_out), "data": CREDIT, "made_pairs": len(made) + len(last)}
+        student = continued(work / "student", rest, FINISH, options)
+        save_network(student, draft, recipe=asdict(STUDENT), teacher=LARGE, seed=0, trained_on=trained_on)
+        confidence.save(draft)
     print(f"Made {work / 'default'}. Minutes: {(time.monotonic() - _STARTED) / 60:.0f}")
 
 
@@ -91,6 +101,25 @@ def train_teacher(pairs: Sequence[Pair], folder: Path) -> None:
         save_network(network, draft, recipe=asdict(TEACHER))
 
 
+def taught_lessons(
+    learnt: Sequence[Pair], held_out: Sequence[Pair], work: Path, options: Options
+) -> dict[str, list[Lesson]]:
+    """New pairs of each kind, with the mean beliefs of the teacher and of release 0.1's default."""
+    pairs = {"held out": recombined(held_out, FROM_HELD_OUT, 0)}
+    for name, count in RECOMBINED.items():
+        some = recombined([pair for pair in official(name) if pair in learnt], count, 0)
+        pairs[name] = [*some[: count // 2], *reworded(some[count // 2 :], 0)]
+    word_links = dict(
+        [*list(long_pairs("train", range(20)).items())[:SHORT], *list(long_pairs("train").items())[:LONG]]
+    )
+    pairs["MTRef"] = [each.pair for each in Chunker.load(SHIPPED / CHUNKER).chunk([*word_links])]
+    asked = {name: lessons_from(some, options) for name, some in pairs.items()}
+    large = opinions(work / "teacher", asked, work / "large.npz", swap=True)
+    small = opinions(SHIPPED / LABELLER, asked, work / "small.npz", swap=False)
+    taught = {name: [*map(pooled, large[name], small[name])] for name in asked}
+    return taught | {"MTRef": [*map(with_word_links, taught["MTRef"], word_links.values())]}
+
+
 def opinions(model: Path, asked: dict[str, list[Lesson]], kept: Path, *, swap: bool) -> dict[str, list[Lesson]]:
     """The lessons as a model labels them in eight bits, reading each pair in one order."""
     lessons = [lesson for some in asked.values() for lesson in some]
@@ -99,7 +128,7 @@ def opinions(model: Path, asked: dict[str, list[Lesson]], kept: Path, *, swap: b
         network.encoder.freeze([pieces(pair, network.encoder) for pair in made_up_pairs(14, 0)])
         said = labelled([each.swapped() if swap else each for each in lessons], partial(believe, network))
         np.savez(kept, *(field for each in said for field in (each.swapped() if swap else each).beliefs or ()))
-        _report(Progress(f"Labelling with {model.name}", 0, 0))
+        _report(Progress(f"Labelling with {model.name}", len(said), len(said)))
     with np.load(kept) as saved:
         fields = iter(saved.values())
         return {
@@ -108,46 +137,8 @@ def opinions(model: Path, asked: dict[str, list[Lesson]], kept: Path, *, swap: b
         }
 
 
-def with_word_links(lesson: Lesson, word_links: set[tuple[int, int]]) -> Lesson:
-    """Two chunks of the same text, which MTRef's annotators linked word for word, are a sure EQUI."""
-    assert lesson.beliefs is not None
-    pair, beliefs = lesson.pair, Beliefs(*(field.copy() for field in lesson.beliefs))
-    for i, j in np.ndindex(beliefs.linked.shape):
-        one, two = pair.spans1[i], pair.spans2[j]
-        same = pair.tokens1[one.start : one.stop] == pair.tokens2[two.start : two.stop]
-        if same and word_links.issuperset(zip(one, two, strict=True)):
-            beliefs.linked[i, :] = beliefs.linked[:, j] = beliefs.modifiers[i, j] = 0
-            beliefs.linked[i, j] = beliefs.share[i, j] = 1
-            beliefs.labels[i, j] = [each == ("EQUI", 5) for each in LABELS]
-    return lesson._replace(beliefs=beliefs)
-
-
-def with_invented_words(gold: Sequence[Pair], options: Options) -> list[Lesson]:
-    assert options.graph is not None
-    made = counterfactuals([*gold, *gold[::3]], seed=0)
-    graph = Graph(options.graph.store, [edge for each in made for edge in each.edges])
-    lessons = lessons_from([each.pair for each in made], replace(options, graph=graph))
-    return [lesson._replace(fixed_edges=True) for lesson in lessons]
-
-
-def joined_lessons(lessons: Sequence[Lesson], options: Options) -> list[Lesson]:
-    """Long pairs of two to five labelled ones, with no link from one of those to another."""
-    dice = random.Random(0)
-    groups = [dice.sample(lessons, dice.choice((2, 3, 4, 4, 5))) for _ in range(JOINED)]
-    long = lessons_from([joined([each.pair for each in group]) for group in groups], options)
-
-    def diagonal(blocks: Sequence[np.ndarray]) -> np.ndarray:
-        if blocks[0].ndim == 2:
-            return np.asarray(block_diag(*blocks))
-        return np.stack([block_diag(*(block[..., k] for block in blocks)) for k in range(blocks[0].shape[2])], axis=2)
-
-    return [
-        lesson._replace(beliefs=Beliefs(*map(diagonal, zip(*(each.beliefs or () for each in group), strict=True))))
-        for lesson, group in zip(long, groups, strict=True)
-    ]
-
-
-def train_student(gold: Sequence[Pair], extra: Sequence[Lesson], folder: Path, options: Options) -> None:
+def new_student(lessons: Sequence[Versions], options: Options) -> Network:
+    """It learns to chunk before it is pruned, so that it keeps what chunking needs."""
     torch.manual_seed(0)
     start = load_network(SHIPPED / LABELLER)
     network = Network(start.pretrained, replace(start.shape, layers=STUDENT_LAYERS, chunks=True))
@@ -157,33 +148,20 @@ def train_student(gold: Sequence[Pair], extra: Sequence[Lesson], folder: Path, o
     weights["encoder.marks"] = torch.cat([marks, (marks + marks[torch.arange(len(marks)) ^ 2]) / 2])
     network.load_state_dict(weights, strict=False)
     del start, weights
-    teach(_lean(network), [*versions(gold, options), *([each] for each in extra)], STUDENT, options)
-    with new_folder(folder) as draft:
-        trained_on = {"pairs": len(gold), "data": CREDIT, "made_pairs": len(extra)}
-        save_network(network, draft, recipe=asdict(STUDENT), teacher=LARGE, seed=0, trained_on=trained_on)
+    teach(_lean(network), lessons[:FOR_WARM_UP], WARM_UP, options, "Warming up")
+
+    def losses() -> Iterator[Tensor]:
+        for end in range(FOR_WARM_UP, FOR_WARM_UP + FOR_PRUNING, 4):
+            yield batch_loss(network, [each[0] for each in lessons[end : end + 4]], [True] * 4, STUDENT)
+
+    return pruned(network, most_needed(network, losses, KEPT))
 
 
-def judged_line(folder: Path, judged: Sequence[Lesson], teachers: Platt) -> Platt:
-    """The student's line, fitted to how likely the calibrated teacher finds its links on pairs new to both.
-
-    The student starts from a model that learnt every train pair, so no gold is left to fit it to.
-    """
-    network = load_network(folder)
-    freeze(network)
-    outcomes = []
-    for teacher, student in zip(judged, labelled(judged, partial(believe, network)), strict=True):
-        assert teacher.beliefs is not None and student.beliefs is not None
-        for sides in decode(student.pair, student.beliefs, Decoding()):
-            link = label(student.pair, student.beliefs, sides).link
-            said, thought = (
-                CALIBRATION.sides(sides_probability(beliefs.linked, sides))
-                * CALIBRATION.label(
-                    label(student.pair, beliefs, sides, LABELS.index((link.type, link.score))).probability
-                )
-                for beliefs in (student.beliefs, teacher.beliefs)
-            )
-            outcomes.append((said, teachers(thought)))
-    return Platt().fitted(outcomes)
+def continued(folder: Path, lessons: Sequence[Versions], recipe: Recipe, options: Options) -> Network:
+    torch.manual_seed(0)
+    network = _lean(load_network(folder))
+    teach(network, lessons, recipe, options, "Training the student")
+    return network
 
 
 def _lean(network: Network) -> Network:

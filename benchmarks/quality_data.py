@@ -28,13 +28,13 @@ def official(name: str, *, test: bool = False) -> list[Pair]:
     return list(read_pairs([folder / f"{stem}.{end}" for end in ("wa", "sent1.chunk.txt", "sent2.chunk.txt")]))
 
 
-def long_pairs(part: str) -> dict[Pair, set[tuple[int, int]]]:
-    """Those of MTRef's "train", "dev" or "test" pairs that have 20 to 40 tokens a side, with their sure word links."""
+def long_pairs(part: str, lengths: range = range(20, 41)) -> dict[Pair, set[tuple[int, int]]]:
+    """Those of MTRef's "train", "dev" or "test" pairs that have such `lengths` a side, with their sure word links."""
     path = Path(os.environ["LIGATURE_TEST_DATA"]) / "words" / f"mtref-{part}.tsv"
     pairs = {}
     for row in (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()):
         pair = Pair(row[0], tuple(row[1].split()), tuple(row[3].split()))
-        if all(20 <= len(tokens) <= 40 for tokens in (pair.tokens1, pair.tokens2)):
+        if all(len(tokens) in lengths for tokens in (pair.tokens1, pair.tokens2)):
             pairs[pair] = {(int(i), int(j)) for i, j in (link.split("-") for link in row[7].split())}
     return pairs
 
