@@ -28,6 +28,6 @@ def runners_up(labels: Matrix, chosen_type: str) -> tuple[Alternative, ...]:
     """The likeliest other types under a distribution over LABELS, each with its likeliest score."""
     by_type = labels[:, None] * TYPE_OF + 1e-12 * TYPE_OF
     likeliest = zip(by_type.argmax(axis=0).tolist(), by_type.sum(axis=0).tolist(), strict=True)
-    others = (Alternative(*LABELS[best], round(total, 3)) for best, total in likeliest)
+    others = (Alternative(*LABELS[int(best)], round(total, 3)) for best, total in likeliest)
     ranked = sorted((other for other in others if other.type != chosen_type), key=lambda other: -other.probability)
     return tuple(ranked[:RUNNERS_UP])

@@ -55,7 +55,7 @@ def _neighbours(words: Collection[str]) -> dict[str, list[str]]:
         whole = re.fullmatch("▁([A-Za-z][a-z]{2,})", tokenizer.id_to_token(row) or "")
         if whole and (word := whole[1]).lower() not in FUNCTION_WORDS:
             kinds[word.istitle(), *map(word.endswith, ("s", "ing", "ed", "ly"))][word] = row
-    like = {}
+    like: dict[str, list[str]] = {}
     for rows in kinds.values():
         names, vectors = list(rows), table[list(rows.values())]
         vectors = torch.nn.functional.normalize(vectors - vectors.mean(0))

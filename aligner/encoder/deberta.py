@@ -25,11 +25,11 @@ _PIECES_STEP, _REACH_STEP = 32, 16
 
 
 class Block(NamedTuple):
-    """So many pairs of one length. Far positions share a bucket, and a pair that has any comes with an `index`."""
+    """So many pairs of one length. Far positions share a bucket, and a pair that has any comes with its `buckets`."""
 
     rows: int
     length: int
-    index: Tensor | None
+    buckets: Tensor | None
 
 
 class Folded(nn.Module):
@@ -75,8 +75,8 @@ def hidden_states(model: Any, embedded: Tensor, lengths: Sequence[int]) -> Itera
     for length, run in groupby(lengths):
         count, most = len(list(run)), max(1, _CELLS_AT_ONCE // length**2)
         far = length > model.config.position_buckets // 2
-        index = _buckets(model.config, length, reach, embedded.device) if far else None
-        blocks += [Block(min(most, count - done), length, index) for done in range(0, count, most)]
+        buckets = _buckets(model.config, length, reach, embedded.device) if far else None
+        blocks += [Block(min(most, count - done), length, buckets) for done in range(0, count, most)]
     for layer in model.encoder.layer:
         if torch.is_grad_enabled() and len(embedded) > _KEPT_UP_TO:
             states = checkpoint(_layer, layer, states, positions, blocks, use_reentrant=False)
@@ -132,12 +132,12 @@ def _attend(attention: Any, parts: Sequence[Tensor], block: Block) -> Tensor:
     """(pieces, heads, head width), from parts that are each (heads, pieces, …). He et al., eq. 4."""
     query, key, value, to_position, from_position = (torch.unflatten(part, 1, block[:2]) for part in parts)
     reach = to_position.shape[3] // 2
-    if block.index is None:
+    if block.buckets is None:
         bias = _skewed(to_position, reach - 1) + _skewed(from_position, reach).mT
     else:
         rows = (*query.shape[:2], -1, -1)
-        bias = to_position.gather(3, (2 * reach - 1 - block.index).expand(rows))
-        bias = bias + from_position.gather(3, block.index.mT.expand(rows)).mT
+        bias = to_position.gather(3, (2 * reach - 1 - block.buckets).expand(rows))
+        bias = bias + from_position.gather(3, block.buckets.mT.expand(rows)).mT
     scale = 1 / math.sqrt(3 * query.shape[3])
     scores = bias.float().flatten(0, 1).baddbmm(query.flatten(0, 1), key.flatten(0, 1).mT, beta=scale, alpha=scale)
     context: Tensor = attention.dropout(scores.softmax(2)) @ value.flatten(0, 1)

@@ -6,9 +6,10 @@ import pytest
 
 from aligner.errors import ModelError, PairTooLong
 from aligner.loading import load_aligner
+from aligner.training import train
 from benchmarks.quality import calibration_error, outcomes, scored
 from benchmarks.quality_data import official
-from ists.links import SCORES
+from ists.links import SCORES, Link
 from ists.pairs import MAX_TOKENS, Pair
 from knowledge.edges import Edge
 from knowledge.graph import Graph
@@ -118,3 +119,41 @@ def test_the_shipped_weights_score_as_documented_and_are_calibrated(aligner, tes
     assert figures.ali >= ali
     assert figures.type_score >= type_score
     assert calibration_error(outcomes(gold, suggestions)[0]) < 0.065
+
+
+def test_raw_text_takes_one_pass_of_one_encoder(aligner):
+    passes = []
+    with aligner.network.encoder.register_forward_hook(lambda *_: passes.append(1)):
+        aligner.align([*map(unchunked, GOLD)])
+    assert len(passes) == 1
+    assert "chunker" not in vars(aligner)
+
+
+def test_running_out_of_memory_halves_the_batch(aligner):
+    def limit(encoder, arguments):
+        if len(arguments[0]) > 1:
+            raise MemoryError
+
+    with aligner.network.encoder.register_forward_pre_hook(limit):
+        halved = aligner.align(GOLD)
+    assert [*map(links, halved)] == [*map(links, aligner.align(GOLD))]
+
+
+def test_an_imported_edge_says_how_unknown_words_are_related(aligner, tmp_path):
+    store, example = open_store(tmp_path / "graph.sqlite3"), pair("A florbit | runs", "A quenzal | runs")
+    for relation, expected in {"Synonym": "EQUI", "Antonym": "OPPO", "IsA": "SPE1", "SimilarTo": "SIMI"}.items():
+        [suggestion] = aligner.align([example], Graph(store, [Edge.of("florbit", relation, "quenzal", CONCEPTNET)]))
+        assert links(suggestion)[0].type == expected
+
+
+def test_a_version_retrained_on_derived_chunks_still_finds_true_ones_in_one_pass(aligner, tmp_path):
+    """These links give away no boundary at all."""
+    whole = [replace(unchunked(GOLD[0]), links=(Link((*range(7),), (*range(7),), "SIMI", 3),))]
+    train(whole, tmp_path / "next", start_from=aligner.folder, epochs=6)
+    assert not (tmp_path / "next" / "chunker").exists()
+    [before], [after] = (
+        each.chunk_and_suggest([unchunked(GOLD[0]).without_links()], None)
+        for each in (aligner, load_aligner(tmp_path / "next"))
+    )
+    assert after[0].pair.chunks1 == GOLD[0].chunks1
+    assert after[0].certainty1 == pytest.approx(before[0].certainty1, abs=0.05)
