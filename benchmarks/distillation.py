@@ -1,0 +1,186 @@
+"""Make the shipped default model, in WORK/default, and leave each stage's result in WORK.
+
+    python -m benchmarks.distillation WORK
+
+A large teacher learns the train sets. It and release 0.1's default then label new pairs. That default gains a tagger
+for chunks, is pruned, and goes on learning from those pairs and the gold. An eighth of the gold is held out until the
+student is calibrated. A stage that is done is not done again.
+"""
+
+import argparse
+import random
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from aligner.calibration import Confidence
+from aligner.catalog import CHUNKER, LABELLER, SHIPPED
+from aligner.chunker import Chunker
+from aligner.default.beliefs import Beliefs, believe
+from aligner.default.features import FEATURES, pieces
+from aligner.default.lessons import Lesson, labelled, lessons_from
+from aligner.default.model import load_network, save_network
+from aligner.default.network import Network, Shape
+from aligner.default.training import Recipe, Versions, batch_loss, pooled, teach, versions
+from aligner.encoder.hub import Pretrained
+from aligner.folders import new_folder
+from aligner.loop import Schedule
+from aligner.options import Options, Progress
+from aligner.synthetic import made_up_pairs, recombined
+from aligner.training import calibrated, split
+from benchmarks.aligners_graph import benchmark_graph
+from benchmarks.distillation_pairs import joined_lessons, reworded, with_invented_words, with_word_links
+from benchmarks.distillation_pruning import most_needed, pruned
+from benchmarks.papers import CREDIT
+from benchmarks.quality_data import TRAIN_SETS, long_pairs, official
+from ists.pairs import Pair
+from knowledge.graph import Graph
+from knowledge.stores import open_store
+
+LARGE, TEACHER_LAYERS = "cross-encoder/nli-deberta-v3-large", 20
+#: The student's layers, and the share of their heads and neurons that it keeps.
+STUDENT_LAYERS, KEPT = 11, 0.68
+TEACHER = Recipe(Schedule(epochs=4, batch_size=8, rate=1e-3, adapter_rate=3e-4), rechunked=0.1)
+STUDENT = Recipe(Schedule(epochs=3, batch_size=24, rate=7e-4, adapter_rate=6e-4), agreement=0, rechunked=0.2)
+WARM_UP = replace(STUDENT, schedule=Schedule(epochs=1, batch_size=16, rate=1e-3, adapter_rate=4e-4))
+FINISH = replace(STUDENT, schedule=Schedule(epochs=1, batch_size=24, rate=1.5e-4, adapter_rate=1.5e-4))
+#: Pairs recombined from each train set, of which half are reworded too, and long pairs joined from those.
+RECOMBINED = {"headlines": 5000, "images": 4400, "answers-students": 2200}
+JOINED = {"headlines": 400, "images": 350, "answers-students": 100}
+#: Pairs recombined from the held-out gold, and MTRef's pairs of under 20 and of 20 to 40 tokens.
+FROM_HELD_OUT, SHORT, LONG = 900, 400, 500
+#: How many lessons serve to warm up, to weigh heads and neurons, and as rehearsal while the held-out gold is learnt.
+FOR_WARM_UP, FOR_PRUNING, FOR_REHEARSAL = 2400, 240, 2400
+
+_STARTED = time.monotonic()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("work", type=Path, metavar="WORK")
+    work: Path = parser.parse_args().work
+    learnt, held_out = split([pair for name in sorted(TRAIN_SETS) for pair in official(name)])
+    options = Options(Graph(open_store(benchmark_graph())), progress=_report)
+    if not (work / "teacher").exists():
+        train_teacher(learnt, work / "teacher")
+    taught = taught_lessons(learnt, held_out, work, options)
+    made, last = with_invented_words(learnt, options), taught.pop("held out")
+    for name, some in taught.items():
+        made += [*some, *joined_lessons(some, JOINED.get(name, 0), options)]
+    lessons = [*versions(learnt, options) * 2, *([each] for each in made)]
+    random.Random(0).shuffle(lessons)
+    if not (work / "pruned").exists():
+        with new_folder(work / "pruned") as draft:
+            save_network(new_student(lessons, options), draft)
+    if not (work / "student").exists():
+        student = continued(work / "pruned", lessons, STUDENT, options)
+        with new_folder(work / "student") as draft:
+            save_network(student, draft)
+    confidence = calibrated(work / "student", Confidence(), held_out, Options(progress=_report))
+    rest = [*versions(held_out, options) * 3, *([each] for each in last), *lessons[:FOR_REHEARSAL]]
+    with new_folder(work / "default") as draft:
+        trained_on = {"pairs": len(learnt) + len(held_out), "data": CREDIT, "made_pairs": len(made) + len(last)}
+        student = continued(work / "student", rest, FINISH, options)
+        save_network(student, draft, recipe=asdict(STUDENT), teacher=LARGE, seed=0, trained_on=trained_on)
+        confidence.save(draft)
+    print(f"Made {work / 'default'}. Minutes: {(time.monotonic() - _STARTED) / 60:.0f}")
+
+
+def train_teacher(pairs: Sequence[Pair], folder: Path) -> None:
+    options = Options(progress=_report)
+    torch.manual_seed(0)
+    network = Network(Pretrained.named(LARGE), Shape(len(FEATURES), layers=TEACHER_LAYERS))
+    teach(_lean(network), versions(pairs, options), TEACHER, options, "Training the teacher")
+    with new_folder(folder) as draft:
+        save_network(network, draft, recipe=asdict(TEACHER))
+
+
+def taught_lessons(
+    learnt: Sequence[Pair], held_out: Sequence[Pair], work: Path, options: Options
+) -> dict[str, list[Lesson]]:
+    """New pairs of each kind, with the mean beliefs of the teacher and of release 0.1's default."""
+    pairs = {"held out": recombined(held_out, FROM_HELD_OUT, 0)}
+    for name, count in RECOMBINED.items():
+        some = recombined([pair for pair in official(name) if pair in learnt], count, 0)
+        pairs[name] = [*some[: count // 2], *reworded(some[count // 2 :], 0)]
+    word_links = dict(
+        [*list(long_pairs("train", range(20)).items())[:SHORT], *list(long_pairs("train").items())[:LONG]]
+    )
+    pairs["MTRef"] = [each.pair for each in Chunker.load(SHIPPED / CHUNKER).chunk([*word_links])]
+    asked = {name: lessons_from(some, options) for name, some in pairs.items()}
+    large = opinions(work / "teacher", asked, work / "large.npz", swap=True)
+    small = opinions(SHIPPED / LABELLER, asked, work / "small.npz", swap=False)
+    taught = {name: [*map(pooled, large[name], small[name])] for name in asked}
+    return taught | {"MTRef": [*map(with_word_links, taught["MTRef"], word_links.values())]}
+
+
+def opinions(model: Path, asked: dict[str, list[Lesson]], kept: Path, *, swap: bool) -> dict[str, list[Lesson]]:
+    """The lessons as a model labels them in eight bits, reading each pair in one order."""
+    lessons = [lesson for some in asked.values() for lesson in some]
+    if not kept.exists():
+        network = load_network(model)
+        network.encoder.freeze([pieces(pair, network.encoder) for pair in made_up_pairs(14, 0)])
+        said = labelled([each.swapped() if swap else each for each in lessons], partial(believe, network))
+        np.savez(kept, *(field for each in said for field in (each.swapped() if swap else each).beliefs or ()))
+        _report(Progress(f"Labelling with {model.name}", len(said), len(said)))
+    with np.load(kept) as saved:
+        fields = iter(saved.values())
+        return {
+            name: [each._replace(beliefs=Beliefs(*(next(fields) for _ in Beliefs._fields))) for each in some]
+            for name, some in asked.items()
+        }
+
+
+def new_student(lessons: Sequence[Versions], options: Options) -> Network:
+    """It learns to chunk before it is pruned, so that it keeps what chunking needs."""
+    torch.manual_seed(0)
+    start = load_network(SHIPPED / LABELLER)
+    network = Network(start.pretrained, replace(start.shape, layers=STUDENT_LAYERS, chunks=True))
+    weights, marks = start.state_dict(), start.encoder.marks.detach()
+    weights["encoder.layer_mix"] = weights["encoder.layer_mix"][:STUDENT_LAYERS]
+    # Each mark for unknown chunks starts halfway between those for a chunk's first word and for a later one.
+    weights["encoder.marks"] = torch.cat([marks, (marks + marks[torch.arange(len(marks)) ^ 2]) / 2])
+    network.load_state_dict(weights, strict=False)
+    del start, weights
+    teach(_lean(network), lessons[:FOR_WARM_UP], WARM_UP, options, "Warming up")
+
+    def losses() -> Iterator[Tensor]:
+        for end in range(FOR_WARM_UP, FOR_WARM_UP + FOR_PRUNING, 4):
+            yield batch_loss(network, [each[0] for each in lessons[end : end + 4]], [True] * 4, STUDENT)
+
+    return pruned(network, most_needed(network, losses, KEPT))
+
+
+def continued(folder: Path, lessons: Sequence[Versions], recipe: Recipe, options: Options) -> Network:
+    torch.manual_seed(0)
+    network = _lean(load_network(folder))
+    teach(network, lessons, recipe, options, "Training the student")
+    return network
+
+
+def _lean(network: Network) -> Network:
+    """Without dropout in the encoder, which takes a fifth of the time on a CPU."""
+    network.encoder.lighten()
+    for module in network.encoder.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0.0
+    return network
+
+
+def _report(progress: Progress) -> None:
+    if progress.step == progress.steps or (progress.loss is not None and progress.step % 20 == 0):
+        loss = "" if progress.loss is None else f", loss {progress.loss:.3f}"
+        print(
+            f"{time.monotonic() - _STARTED:5.0f} s  {progress.stage}: {progress.step} of {progress.steps}{loss}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
