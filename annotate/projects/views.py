@@ -113,7 +113,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         .exclude(used_by=None)
         .first()
     ):
-        if _is_from(request, used.used_by):
+        if request.method == "POST" and _is_from(request, used.used_by):
             return redirect(used.project)
         invitation = None
     if invitation is None:

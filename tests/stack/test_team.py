@@ -39,7 +39,7 @@ class Teammate(Tab):
         return self
 
     def invite(self, role):
-        self.follow("People")("#id_role").select_option(role)
+        self.follow("Manage").follow("People")("#id_role").select_option(role)
         self.push("Make an invitation link")
         return self("#secret").input_value()
 
@@ -108,19 +108,19 @@ def test_a_team_goes_from_invitation_to_export(server, browse, tmp_path):
     second.annotate({"1": "", "2": "q n 2", "3": "q Backspace"})
     assert list(manager.export(tmp_path / "disputed")) == ["1"]
 
-    manager.follow("Dashboard").follow("1 link: REL and SIMI, assisted").says("1 of 3 pairs")
+    manager.follow("Manage").follow("1 link: REL and SIMI, assisted").says("1 of 3 pairs")
     manager.page.get_by_role("link", name="A heron").click()
     manager.on_pair("2").says("annotator-1").says("annotator-2")
     assert first.page.request.get(manager.page.url).status == 403
 
-    adjudicator.follow("Adjudicate").on_pair("2").press("7 Enter").on_pair("3").press("6 Enter")
+    adjudicator.follow("Review").on_pair("2").press("7 Enter").on_pair("3").press("6 Enter")
     adjudicator.says("No pair is in dispute")
     for annotator, key in ((first, "2"), (second, "3")):
-        annotator.page.get_by_label("Project").get_by_role("link", name="My work").click()
+        annotator.page.get_by_label("Pages of this tab").get_by_role("link", name="My work").click()
         expect(annotator.follow("Differs from gold")("tbody th")).to_have_text([f"Pair {key}"])
 
     # A spot check sends pair 1 back, and it leaves the gold until its annotator has submitted it again.
-    manager.follow("Pairs").fill({"Search": "ferry"}).push("Filter").says("1 of 3 pairs")
+    manager.follow("Review").follow("Pairs").fill({"Search": "ferry"}).push("Filter").says("1 of 3 pairs")
     manager.page.get_by_role("link", name="The ferry").click()
     manager.on_pair("1")(".version").filter(has_text="annotator-1").get_by_role("button", name="Send back").click()
     manager.fill({"Your comment": "Look at the verbs again."})("#comment-send").click()
