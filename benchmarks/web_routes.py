@@ -45,6 +45,7 @@ _FILTERS = (
 )
 _QUERIES = {
     "/pairs/": ("", *_FILTERS, "confusion=SIMI-REL", "page=last"),
+    "/implied/": ("words1=a+heron&words2=a+bird&type=SPE1",),
     "/export/": ("", *_FILTERS[::3]),
     "/<int:project_id>/knowledge/": ("term=heron",),
 }
@@ -113,6 +114,7 @@ class _Scene:
             "token": issue_token(user=user, name="benchmark")[0],
             "upload": self.upload,
             "edge": ProjectEdge.objects.create(project=project, start="heron", relation="IsA", end="bird"),
+            "proposal": project.proposals.create(user=user, start="stork", relation="IsA", end="bird"),
             "retraining": retraining,
             "version": version,
             "finding": findings[0],
@@ -166,7 +168,7 @@ class _Scene:
         sentences = {"text1": "A dog", "text2": "A puppy"}
         body |= {"chunks1": [0], "chunks2": [0], "links": [], "base": 0, "submit": True, "next": {}}
         body |= {**sentences, "pairs": [sentences]}
-        body |= {"planned": 3, "gold": 0}
+        body |= {"planned": 3, "gold": 0, "dismissed": True}
         if end == "stuck":
             body = {"remedy": "offer"}
         if end == "draft" or "/gold/" in path:

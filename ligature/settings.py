@@ -18,6 +18,8 @@ env = environ.Env()
 LIGATURE_HOME = Path(env.str("LIGATURE_HOME", "") or user_data_path("ligature")).expanduser().resolve()
 LIGATURE_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 LIGATURE_URL = env.str("LIGATURE_URL", "").rstrip("/")
+# WordNet's own programs read this variable too.
+WORDNET_FOLDER = Path(env.str("WNSEARCHDIR", "") or "/usr/share/wordnet").resolve()
 NEO4J_URI = env.str("NEO4J_URI", "")
 NEO4J_USER = env.str("NEO4J_USER", "") or "neo4j"
 NEO4J_PASSWORD = env.str("NEO4J_PASSWORD", "")

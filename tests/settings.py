@@ -12,6 +12,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 on_postgres = "LIGATURE_TEST_ON_POSTGRES" in os.environ
 os.environ["DATABASE_URL"] = os.environ["LIGATURE_TEST_DATABASE_URL"] if on_postgres else ""
 os.environ["LIGATURE_HOME"] = tempfile.mkdtemp(prefix="ligature-test-")
+os.environ["WNSEARCHDIR"] = os.environ["LIGATURE_HOME"]  # So that a first start imports nothing unless a test asks.
 atexit.register(shutil.rmtree, os.environ["LIGATURE_HOME"], ignore_errors=True)
 
 from ligature.settings import *  # noqa: E402, F403

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from annotate.accounts.access import signed_in
+from annotate.graph.models import RELATION_CHOICES
 from annotate.projects.access import project_for
 from annotate.projects.models import Project, Role
 from annotate.review.access import pair_for
@@ -33,7 +34,7 @@ def _editor_page(request: HttpRequest, template: str, project: Project, pair_id:
         "signIn": reverse("sign-in"),
         "myWork": reverse("my-work", args=[project.pk]),
     }
-    return render(request, template, {"project": project, "config": config})
+    return render(request, template, {"project": project, "config": config, "relations": RELATION_CHOICES})
 
 
 @require_safe

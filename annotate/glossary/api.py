@@ -9,9 +9,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotate.accounts.access import administrator, signed_in
-from annotate.api import validated
-from annotate.glossary import edges, imports, serializers, tables
-from annotate.glossary.access import edge_for
+from annotate.api import parameters, validated
+from annotate.glossary import edges, imports, proposals, serializers, tables
+from annotate.glossary.access import edge_for, own_proposal
+from annotate.glossary.corrections import implied_edge
+from annotate.glossary.models import Proposal
+from annotate.glossary.reach import reach
 from annotate.graph import store
 from annotate.graph.models import ProjectEdge
 from annotate.graph.store import status
@@ -71,12 +74,16 @@ class Edges(ListAPIView[ProjectEdge]):
     """A project's own edges and mutes, newest first."""
 
     queryset = ProjectEdge.objects.none()
-    serializer_class = serializers.ProjectEdgeSerializer
+    serializer_class = serializers.ListedEdgeSerializer
 
-    def get_queryset(self) -> QuerySet[ProjectEdge]:
-        return project_for(self.request, self.kwargs["project_id"]).edges.all()
+    def list(self, request: Request, project_id: int) -> Response:  # type: ignore[override]
+        project = project_for(request, project_id)
+        page = self.paginate_queryset(project.edges.all())
+        return self.get_paginated_response(
+            self.serializer_class(page, many=True, context={"reach": reach(project)}).data
+        )
 
-    @extend_schema(responses={201: serializers.ProjectEdgeSerializer})
+    @extend_schema(request=serializers.ProjectEdgeSerializer, responses={201: serializers.ProjectEdgeSerializer})
     def post(self, request: Request, project_id: int) -> Response:
         """Add an edge to this project's graph, or mute an imported one."""
         project = project_for(request, project_id, Role.MANAGER)
@@ -106,4 +113,57 @@ class RemoveEdge(APIView):
     def delete(self, request: Request, project_id: int, edge_id: int) -> Response:
         """Remove an own edge, or undo a mute."""
         edges.remove_edge(edge=edge_for(request, project_id, edge_id))
+        return Response(status=204)
+
+
+class ImpliedEdge(APIView):
+    @extend_schema(parameters=[serializers.LinkWordsSerializer], responses=serializers.ImpliedEdgeSerializer)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The edge that would give a link its type. Nothing is stored."""
+        project_for(request, project_id)
+        link = parameters(serializers.LinkWordsSerializer, request.GET)
+        edge = implied_edge(link["words1"].split(), link["words2"].split(), link["type"])
+        return Response(serializers.ImpliedEdgeSerializer(edge).data)
+
+
+class Proposals(ListAPIView[Proposal]):
+    """The edges that you have proposed, newest first."""
+
+    queryset = Proposal.objects.none()
+    serializer_class = serializers.ProposalSerializer
+
+    def get_queryset(self) -> QuerySet[Proposal]:
+        return project_for(self.request, self.kwargs["project_id"]).proposals.filter(user=signed_in(self.request))
+
+    @extend_schema(responses={201: serializers.ProposalSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        """Propose to the managers that an edge be added or muted."""
+        project = project_for(request, project_id)
+        body = validated(serializers.ProposalSerializer, request)
+        proposal = proposals.propose(project=project, user=signed_in(request), **body)
+        return Response(serializers.ProposalSerializer(proposal).data, status=201)
+
+
+class WithdrawProposal(APIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, project_id: int, proposal_id: int) -> Response:
+        """Withdraw a proposal of yours."""
+        own_proposal(request, project_id, proposal_id).delete()
+        return Response(status=204)
+
+
+class ProposedEdges(GenericAPIView[Proposal]):
+    queryset = Proposal.objects.none()
+
+    @extend_schema(responses=serializers.ProposedSerializer(many=True))
+    def get(self, request: Request, project_id: int) -> Response:
+        """What people and their recurring corrections propose. To accept one, add it to the project's edges."""
+        page = self.paginate_queryset(proposals.proposed_edges(project_for(request, project_id, Role.MANAGER))) or ()
+        return self.get_paginated_response([serializers.ProposedSerializer(each).data for each in page])
+
+    @extend_schema(request=serializers.DismissalSerializer, responses={204: None})
+    def put(self, request: Request, project_id: int) -> Response:
+        """Dismiss a proposed edge, or take that back."""
+        project = project_for(request, project_id, Role.MANAGER)
+        proposals.set_dismissed(project=project, **validated(serializers.DismissalSerializer, request))
         return Response(status=204)

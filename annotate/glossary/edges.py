@@ -4,47 +4,41 @@ from collections.abc import Collection
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 
 from annotate.errors import Refused
 from annotate.graph.models import ProjectEdge
 from annotate.projects.models import Project
 from annotate.suggestions.suggestions import request_suggestions
-from knowledge.edges import MAX_TERM_LENGTH, Edge
-from knowledge.sources import PROJECT
-
-MAX_EDGES = 50_000
+from knowledge.edges import Edge
+from knowledge.tables import MAX_EDGES, own_edge
 
 
 def checked_edge(start: str, relation: str, end: str) -> Edge:
-    edge = Edge.of(start, relation, end, PROJECT)
-    if not edge.start or not edge.end or edge.start == edge.end:
-        raise Refused("An edge needs two different terms.")
-    if max(len(edge.start), len(edge.end)) > MAX_TERM_LENGTH:
-        raise Refused(f"A term has at most {MAX_TERM_LENGTH} characters.")
-    return edge
+    try:
+        return own_edge(start, relation, end)
+    except ValueError as error:
+        raise Refused(error) from None
 
 
 def set_edge(*, project: Project, user: User, start: str, relation: str, end: str, muted: bool = False) -> ProjectEdge:
-    """Add an edge or, if `muted`, silence it. Either undoes the other."""
+    """Add an edge or, if `muted`, silence it in the imported sources. Neither undoes the other."""
     edge = checked_edge(start, relation, end)
     with transaction.atomic():
         set_edges(project=project, user=user, edges=[edge], muted=muted)
-        return project.edges.get(start=edge.start, relation=edge.relation, end=edge.end)
+        return project.edges.get(start=edge.start, relation=edge.relation, end=edge.end, muted=muted)
 
 
 @transaction.atomic
 def set_edges(*, project: Project, user: User, edges: Collection[Edge], muted: bool = False) -> int:
     """All of them or none. Returns how many were not so already."""
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
-    rows = project.edges.values_list("start", "relation", "end", "muted", "pk")
-    present = {(start, relation, end): (was_muted, pk) for start, relation, end, was_muted, pk in rows}
-    claims = dict.fromkeys(edge.claim for edge in edges)
-    if len(present.keys() | claims.keys()) > MAX_EDGES:
+    present = set(project.edges.values_list("start", "relation", "end", "muted"))
+    changed = [claim for claim in dict.fromkeys(edge.claim for edge in edges) if (*claim, muted) not in present]
+    if len(present) + len(changed) > MAX_EDGES:
         raise Refused(
             f"A project can have {MAX_EDGES:,} edges and mutes of its own, and this one has {len(present):,}."
         )
-    changed = [claim for claim in claims if claim not in present or present[claim][0] != muted]
-    project.edges.filter(pk__in=[present[claim][1] for claim in changed if claim in present]).delete()
     ProjectEdge.objects.bulk_create(
         ProjectEdge(project=project, user=user, start=start, relation=relation, end=end, muted=muted)
         for start, relation, end in changed
@@ -71,6 +65,6 @@ def remove_own_edges(*, project: Project) -> int:
 
 
 def suggest_again(*, project: Project) -> None:
-    """The project's graph has changed, so the suggestions that no one has opened are out of date."""
-    if project.pairs.filter(vacant=True).exists():
+    """The project's graph has changed, so the suggestions that no one has seen are out of date."""
+    if project.pairs.filter(Q(vacant=True) | Q(ahead=True)).exists():
         request_suggestions(project=project, afresh=True)

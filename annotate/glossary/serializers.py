@@ -4,8 +4,11 @@ from typing import Any
 
 from rest_framework import serializers
 
+from annotate.glossary.models import Dismissal, Proposal
+from annotate.glossary.proposals import Proposed
 from annotate.graph.models import ProjectEdge
 from annotate.graph.store import SourceCounts, Status
+from ists.links import LINK_TYPES
 from knowledge.edges import MAX_TERM_LENGTH, Edge
 from knowledge.importing import READERS
 from knowledge.sources import CONCEPTNET, SOURCES
@@ -50,10 +53,63 @@ class EdgeSerializer(serializers.Serializer[Edge]):
 
 
 class ProjectEdgeSerializer(serializers.ModelSerializer[ProjectEdge]):
+    text = serializers.CharField(source="edge.text", read_only=True)
+
     class Meta:
         model = ProjectEdge
-        fields = ["id", "start", "relation", "end", "muted", "created"]
+        fields = ["id", "start", "relation", "end", "muted", "text", "created"]
         extra_kwargs = {"muted": {"help_text": "Ignore this edge in the imported sources, instead of adding it."}}
+
+
+class ListedEdgeSerializer(ProjectEdgeSerializer):
+    pairs = serializers.SerializerMethodField(
+        help_text="How many it touches. Null for a mute, and while it is counted."
+    )
+
+    class Meta(ProjectEdgeSerializer.Meta):
+        fields = [*ProjectEdgeSerializer.Meta.fields, "pairs"]
+
+    def get_pairs(self, edge: ProjectEdge) -> int | None:
+        reach: dict[int, int] | None = self.context["reach"]
+        return None if reach is None or edge.muted else reach.get(edge.pk, 0)
+
+
+class ProposalSerializer(serializers.ModelSerializer[Proposal]):
+    text = serializers.CharField(source="edge.text", read_only=True)
+
+    class Meta:
+        model = Proposal
+        fields = ["id", "start", "relation", "end", "muted", "text"]
+
+
+class DismissalSerializer(serializers.ModelSerializer[Dismissal]):
+    dismissed = serializers.BooleanField(help_text="False takes a dismissal back.")
+
+    class Meta:
+        model = Dismissal
+        fields = ["start", "relation", "end", "muted", "dismissed"]
+
+
+class ProposedSerializer(serializers.Serializer[Proposed]):
+    start = serializers.CharField(source="edge.start")
+    relation = serializers.CharField(source="edge.relation")
+    end = serializers.CharField(source="edge.end")
+    muted = serializers.BooleanField()
+    people = serializers.ListField(child=serializers.CharField(), help_text="Who proposed it.")
+    corrections = serializers.IntegerField(help_text="The gold pairs in which it would have spared a correction.")
+    dismissed = serializers.BooleanField()
+
+
+class LinkWordsSerializer(serializers.Serializer[Any]):
+    words1 = serializers.CharField(max_length=5000, help_text="The link's tokens in sentence 1, with spaces between.")
+    words2 = serializers.CharField(max_length=5000)
+    type = serializers.ChoiceField(LINK_TYPES)
+
+
+class ImpliedEdgeSerializer(serializers.Serializer[Edge]):
+    start = serializers.CharField()
+    relation = serializers.CharField()
+    end = serializers.CharField()
 
 
 class EdgeTableSerializer(serializers.Serializer[Any]):

@@ -27,7 +27,7 @@ class ProjectEdge(models.Model):
     class Meta:
         ordering = ["-id"]
         constraints = [
-            models.UniqueConstraint(fields=["project", "start", "relation", "end"], name="one_say_per_edge"),
+            models.UniqueConstraint(fields=["project", "start", "relation", "end", "muted"], name="one_say_per_edge"),
             models.CheckConstraint(condition=~Q(start=F("end")), name="edge_joins_two_terms"),
         ]
 

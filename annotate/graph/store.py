@@ -88,6 +88,9 @@ class Status:
     problem: str = ""
     hint: str = ""
 
+    def edges_from(self, source: str) -> int:
+        return sum(each.edges for each in self.sources if each.source == source)
+
     @property
     def by_relation(self) -> dict[str, list[int]]:
         """Each relation's count in each of `sources`."""

@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from annotate.errors import Conflict
-from annotate.jobs.models import Job, JobState, Queue
+from annotate.jobs.models import Job, JobState, Queue, Urgency
 from annotate.projects.models import Project
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def enqueue(
     arguments: dict[str, Any] | None = None,
     key: str = "",
     interactive: bool = False,
+    urgency: Urgency = Urgency.ORDINARY,
 ) -> Job:
     """Have a worker call `handler`, a module-level function that is safe to run twice.
 
@@ -44,6 +45,7 @@ def enqueue(
                 arguments=arguments or {},
                 key=key,
                 interactive=interactive,
+                urgency=urgency,
             )
     except IntegrityError:
         raise Conflict(f"“{title}” is already under way.") from None

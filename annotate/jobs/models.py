@@ -29,6 +29,14 @@ class JobState(models.TextChoices):
     CANCELLED = "cancelled"
 
 
+class Urgency(models.IntegerChoices):
+    """It holds for a job's next turn only: one that gives way takes its place behind all the others."""
+
+    ORDINARY = 0
+    ASKED_FOR = 1
+    ANNOTATOR_WAITS = 2
+
+
 UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
 
 
@@ -50,8 +58,9 @@ class Job(models.Model):
     arguments = models.JSONField(default=dict)
     #: Two unfinished jobs never share a key, unless it is empty.
     key = models.CharField(max_length=100, blank=True)
-    #: Someone is waiting for it: it goes first, and is not listed on the project's page.
+    #: It answers one person's request, and is not listed on the project's page.
     interactive = models.BooleanField(default=False)
+    urgency = models.PositiveSmallIntegerField(choices=Urgency, default=Urgency.ORDINARY)
 
     state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
     not_before = models.DateTimeField(default=timezone.now)

@@ -15,7 +15,7 @@ from django.utils.module_loading import import_string
 
 from aligner.errors import ModelError
 from annotate.errors import Refused
-from annotate.jobs.models import Job, JobQuerySet, JobState
+from annotate.jobs.models import Job, JobQuerySet, JobState, Urgency
 from ists.errors import InputError
 from knowledge.store import StoreUnavailable
 
@@ -78,7 +78,7 @@ class Run:
 
 def work(queue: str) -> None:
     """Run the jobs of `queue` until none is due."""
-    while job := Job.objects.due(queue).order_by("-interactive", "not_before").first():
+    while job := Job.objects.due(queue).order_by("-urgency", "not_before").first():
         run_now(job)
 
 
@@ -103,7 +103,7 @@ def _attempt(run: Run) -> None:
     except Stopped:
         raise
     except GiveWay:
-        run.update(state=JobState.QUEUED, not_before=timezone.now())
+        run.update(state=JobState.QUEUED, not_before=timezone.now(), urgency=Urgency.ORDINARY)
     except StoreUnavailable as error:
         _retry_later(run, f"Waiting for the knowledge graph. {error}")
     except (OperationalError, InterfaceError) as error:

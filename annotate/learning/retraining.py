@@ -72,6 +72,7 @@ def _train(run: Run, snapshot: Snapshot, base: LiveModel, graph: Graph, folder: 
                 folder,
                 method=base.method,
                 graph=graph,
+                held_out=[lesson(gold) for gold in snapshot.held_out],  # It fits the confidences, and no weight.
                 start_from=base.folder(),
                 trained_on={"project": str(run.job.project), "started_from": base.name},
                 progress=Reporter(run),

@@ -229,6 +229,8 @@ class Pair(models.Model):
     flagged = models.BooleanField(default=False)
     #: Work that differs from its gold was submitted after a person had settled it.
     revised = models.BooleanField(default=False)
+    #: Editors have fetched it ahead, and no one has seen it, so its suggestion may still be renewed.
+    ahead = models.BooleanField(default=False)
     #: The tags in its gold or, until there is gold, in its submitted work: "EQUI FACT SPE1".
     link_types = models.CharField(max_length=60, blank=True, default="")
 

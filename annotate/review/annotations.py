@@ -17,12 +17,26 @@ from ists.metric import tally
 
 MAX_REVISIONS = 5000
 
-_SAVED = ("kind", "status", "lease_until", "submitted", "seconds", "tally", "latest", "independent")
+_SAVED = (
+    "kind",
+    "status",
+    "lease_until",
+    "submitted",
+    "seconds",
+    "tally",
+    "latest",
+    "independent",
+    "suggestion",
+    "unseen",
+)
 
 
-def save(*, annotation: Annotation, base: int, work: Work, submit: bool, seconds: float = 0) -> Revision:
+def save(
+    *, annotation: Annotation, base: int, work: Work, submit: bool, seconds: float = 0, suggestion: int | None = None
+) -> Revision:
     """Append a revision on top of revision number `base`, or raise Conflict if that is not the latest.
 
+    `suggestion` is the one that was shown, which for a pair that was fetched ahead may be an older one.
     Sending a save again, as a client must when the answer was lost, returns the revision that it made.
     The revision's `annotation` is up to date, and the one that was passed is not.
     """
@@ -46,9 +60,20 @@ def save(*, annotation: Annotation, base: int, work: Work, submit: bool, seconds
             return latest  # Looking at finished work again must not reopen it.
         if base >= MAX_REVISIONS:
             raise Refused(f"An annotation keeps at most {MAX_REVISIONS} revisions.")
+        if latest is None and suggestion is not None:
+            _note_shown(annotation, suggestion)
         revision = _append(annotation, work, submit, seconds)
         settle(pair, everyone)
     return revision
+
+
+def _note_shown(annotation: Annotation, suggestion: int) -> None:
+    if annotation.suggestion and suggestion != annotation.suggestion_id and not annotation.suggestion.on_request:
+        shown = annotation.pair.suggestions.filter(pk=suggestion).first()
+        if shown is None:
+            raise Refused(f"{annotation.pair} has no suggestion {suggestion}.")
+        if not shown.on_request:
+            annotation.suggestion = shown
 
 
 def _append(annotation: Annotation, work: Work, submit: bool, seconds: float) -> Revision:
@@ -62,7 +87,7 @@ def _append(annotation: Annotation, work: Work, submit: bool, seconds: float) ->
         annotation.kind = Kind.PLANNED if pair.vacant else Kind.EXTRA
     if annotation.kind == Kind.PLANNED and annotation.status == Status.SUBMITTED:
         reopen(pair)
-    annotation.latest = revision
+    annotation.latest, annotation.unseen = revision, False
     annotation.seconds += seconds
     annotation.status = Status.SUBMITTED if submit else Status.DRAFT
     if submit:
@@ -81,15 +106,14 @@ def skip(*, annotation: Annotation) -> None:
     """Give the pair up. It goes to someone else, and the queue does not offer it to this person again."""
     with locked(annotation.pair):
         unsubmitted = Annotation.objects.filter(pk=annotation.pk).exclude(status=Status.SUBMITTED)
-        if not unsubmitted.update(status=Status.SKIPPED, lease_until=None):
+        if not unsubmitted.update(status=Status.SKIPPED, lease_until=None, unseen=False):
             raise Conflict("You have submitted this pair, so it cannot be skipped.")
         settle(annotation.pair)
 
 
 def flag(*, annotation: Annotation, flagged: bool) -> None:
     with locked(annotation.pair):
-        annotation.flagged = flagged
-        annotation.save(update_fields=["flagged"])
+        Annotation.objects.filter(pk=annotation.pk).update(flagged=flagged, unseen=False)
         settle(annotation.pair)
 
 
@@ -103,7 +127,7 @@ def comment(*, annotation: Annotation, author: User, text: str) -> Comment:
 def annotations_by(
     *, project: Project, user: User, before: int | None = None, differing: bool = False
 ) -> QuerySet[Annotation]:
-    mine = project.annotations.filter(user=user).select_related("pair").order_by("-pk")
+    mine = project.annotations.filter(user=user, unseen=False).select_related("pair").order_by("-pk")
     if before is not None:
         mine = mine.filter(pk__lt=before)
     return mine.filter(differs_from_gold=True) if differing else mine

@@ -23,20 +23,20 @@ from annotate.review.access import (
 )
 from annotate.review.annotations import annotations_by
 from annotate.review.models import Annotation, Revision
-from annotate.review.queue import Empty, next_annotation
+from annotate.review.queue import Empty, next_annotation, show
 from annotate.review.serializers import HistoryFilter
 from annotate.review.sightings import note_inspection
 from annotate.review.suggestions import request_alignment, request_resuggestion
 from annotate.review.work import Work
 from annotate.suggestions.serializers import AlignSerializer, ChunksSerializer
-from annotate.suggestions.suggestions import suggestion_problem
+from annotate.suggestions.suggestions import hurry_suggestions
 
 
 def _from_queue(project: Project, user: User, options: dict[str, Any]) -> payloads.Json:
     found = next_annotation(project=project, user=user, **options)
     if not isinstance(found, Empty):
         return {"annotation": payloads.task(found), "empty": None}
-    problem = suggestion_problem(project) if found.reason == "suggesting" else ""
+    problem = hurry_suggestions(project) if found.reason == "suggesting" else ""
     return {"annotation": None, "empty": {**vars(found), "problem": problem}}
 
 
@@ -69,6 +69,13 @@ class Task(APIView):
         return Response(payloads.task(own_annotation(request, annotation_id)))
 
 
+class Show(APIView):
+    @extend_schema(request=None, responses=shapes.TaskSerializer)
+    def post(self, request: Request, annotation_id: int) -> Response:
+        """Say that you are showing a pair which you fetched `ahead`. The answer has its newest suggestion."""
+        return Response(payloads.task(show(own_annotation(request, annotation_id))))
+
+
 class Revisions(GenericAPIView[Revision]):
     queryset = Revision.objects.none()
 
@@ -92,6 +99,7 @@ class Revisions(GenericAPIView[Revision]):
             work=Work.from_json(body),
             submit=body["submit"],
             seconds=body["seconds"],
+            suggestion=body["suggestion"],
         )
         following = _from_queue(annotation.project, signed_in(request), body["next"]) if "next" in body else None
         saved = {"revision": revision.number, "status": revision.annotation.status, "kind": revision.annotation.kind}

@@ -57,6 +57,8 @@ class Annotation(models.Model):
     latest = models.OneToOneField("Revision", models.SET_NULL, null=True, related_name="+")
     #: The last revision that was submitted before its author saw any feedback, gold or other person's work.
     independent = models.OneToOneField("Revision", models.SET_NULL, null=True, related_name="+")
+    #: An editor has fetched it ahead of need, and has not shown it yet.
+    unseen = models.BooleanField(default=False)
     flagged = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
     #: When it was first submitted.

@@ -47,7 +47,12 @@ def withdrawn(pair: Pair) -> str | None:
 def inspection(pair: Pair, viewer: User) -> Json:
     """Everyone's work on a pair, for an adjudicator or a manager."""
     note_inspection(user=viewer, pairs=Pair.objects.filter(pk=pair.pk))
-    annotations = pair.annotations.exclude(kind=Kind.PRACTICE).select_related("user", "latest").order_by("pk")
+    annotations = (
+        pair.annotations.filter(unseen=False)
+        .exclude(kind=Kind.PRACTICE)
+        .select_related("user", "latest")
+        .order_by("pk")
+    )
     golds = list(pair.golds.select_related("adjudicator").order_by("-pk"))
     draft = pair.gold_drafts.filter(user=viewer).first()
     successor = Pair.objects.filter(replaces=pair).values_list("pk", flat=True).first()
@@ -71,7 +76,7 @@ def inspection(pair: Pair, viewer: User) -> Json:
 
 
 def suggestion(suggested: Suggestion | None) -> Json | None:
-    return None if suggested is None else {"model": suggested.model, **_alignment(suggested)}
+    return None if suggested is None else {"id": suggested.pk, "model": suggested.model, **_alignment(suggested)}
 
 
 def revision(saved: Revision) -> Json:

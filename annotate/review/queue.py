@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from annotate.projects.models import Pair, Project, State
 from annotate.review.models import Annotation, Condition, Kind, Status
-from annotate.review.state import WITHDRAWN, locked, settle, standing
+from annotate.review.state import WITHDRAWN, annotations_of, locked, settle, standing
 from annotate.suggestions.models import newest_suggestion
 
 
@@ -26,12 +26,12 @@ class Empty:
 
 
 def next_annotation(
-    *, project: Project, user: User, besides: Collection[int] = (), unsuggested: bool = False
+    *, project: Project, user: User, besides: Collection[int] = (), unsuggested: bool = False, ahead: bool = False
 ) -> Annotation | Empty:
     """The user's unfinished work, then their practice round, then a newly claimed pair.
 
     `besides` names annotations that the caller already has. A pair that is still waiting for its
-    suggestion is given only if `unsuggested` asks for it.
+    suggestion is given only if `unsuggested` asks for it. One that is fetched `ahead` counts as unseen until `show`.
     """
     drafts = project.annotations.filter(status=Status.DRAFT)
     mine, expired = Q(user=user, kind__in=(Kind.PLANNED, Kind.PRACTICE)), Q(lease_until__lt=timezone.now())
@@ -44,7 +44,8 @@ def next_annotation(
             renewed = Case(When(lease_until__isnull=False, then=Value(new_lease(project))))
             resumed = pk if drafts.filter(pk=pk).update(lease_until=renewed) else None
     if resumed is not None:
-        return Annotation.objects.select_related("pair", "latest", "suggestion").get(pk=resumed)
+        draft = Annotation.objects.select_related("pair", "latest", "suggestion").get(pk=resumed)
+        return draft if ahead else show(draft)
     if practice := _start_practice(project, user):
         return practice
 
@@ -53,8 +54,8 @@ def next_annotation(
     for candidates in (ready, vacant.filter(suggested_by="").order_by("position")) if unsuggested else (ready,):
         # A claim fails only when someone else's succeeded, so this ends.
         while pair := candidates.first():
-            if annotation := (_join if pair.planned else _open)(project, pair, user):
-                return annotation
+            if annotation := (_join if pair.planned else _open)(project, pair, user, ahead):
+                return annotation if ahead else show(annotation)
     held = drafts.filter(kind=Kind.PLANNED, pair__state=State.OPEN).exclude(user=user)
     waiting = vacant.filter(suggested_by="").exists()
     return Empty("suggesting" if waiting else "finished", held.values("pair").distinct().count())
@@ -72,28 +73,29 @@ def _untouched_by(user: User, pairs: QuerySet[Pair]) -> QuerySet[Pair]:
     return pairs.exclude(Exists(work))
 
 
-def _open(project: Project, pair: Pair, user: User) -> Annotation | None:
+def _open(project: Project, pair: Pair, user: User, ahead: bool) -> Annotation | None:
     """Claim a pair that no one has had, and decide how it will be annotated."""
     pair.planned = project.overlap_people if _chance(project.overlap_percent) else 1
     pair.blind = _chance(project.blind_percent)
     pair.wholly_blind = pair.blind and project.wholly_blind
-    # The first claim is an empty draft, which changes nothing of the pair's standing but its vacancy.
-    pair.vacant = standing(pair, [Annotation()], None).vacant
-    decided = {name: getattr(pair, name) for name in ("planned", "blind", "wholly_blind", "vacant")}
+    # The first claim is an empty draft, which changes no more of the pair's standing than this.
+    claimed = standing(pair, [Annotation(unseen=ahead)], None)
+    pair.vacant, pair.ahead = claimed.vacant, claimed.ahead
+    decided = {name: getattr(pair, name) for name in ("planned", "blind", "wholly_blind", "vacant", "ahead")}
     with transaction.atomic():
         if not Pair.objects.filter(pk=pair.pk, planned=0, vacant=True).update(**decided):
             return None
-        return _assign(project, pair, user)
+        return _assign(project, pair, user, ahead)
 
 
-def _join(project: Project, pair: Pair, user: User) -> Annotation | None:
+def _join(project: Project, pair: Pair, user: User, ahead: bool) -> Annotation | None:
     """Claim a free place on a pair that someone has had before."""
     with locked(pair):
         if not pair.vacant:
             return None
         annotation = pair.annotations.filter(user=user).first()
         if annotation is None:
-            annotation = _assign(project, pair, user)
+            annotation = _assign(project, pair, user, ahead)
         elif annotation.status == Status.LAPSED:
             annotation.status, annotation.lease_until = Status.DRAFT, new_lease(project)
             annotation.save(update_fields=["status", "lease_until"])
@@ -103,14 +105,30 @@ def _join(project: Project, pair: Pair, user: User) -> Annotation | None:
     return annotation
 
 
-def _assign(project: Project, pair: Pair, user: User) -> Annotation:
-    annotation = Annotation(project=project, pair=pair, user=user, lease_until=new_lease(project))
+def _assign(project: Project, pair: Pair, user: User, ahead: bool) -> Annotation:
+    annotation = Annotation(project=project, pair=pair, user=user, unseen=ahead, lease_until=new_lease(project))
     if not pair.blind and (suggestion := newest_suggestion(pair)):
         annotation.suggestion, annotation.condition = suggestion, Condition.ASSISTED
     elif pair.blind and shows_model_chunks(pair):
         annotation.condition = Condition.MODEL_CHUNKS
     annotation.save()
     annotation.new = True
+    return annotation
+
+
+def show(annotation: Annotation) -> Annotation:
+    """The annotation as its author now sees it. If it was fetched ahead, it gets the newest suggestion."""
+    if not annotation.unseen:
+        return annotation
+    with locked(annotation.pair):
+        everyone = annotations_of(annotation.pair)
+        annotation = everyone[everyone.index(annotation)]
+        if annotation.unseen:
+            annotation.unseen = False
+            if annotation.suggestion and not annotation.suggestion.on_request:
+                annotation.suggestion = newest_suggestion(annotation.pair)
+            annotation.save(update_fields=["unseen", "suggestion"])
+            settle(annotation.pair, everyone)
     return annotation
 
 

@@ -22,12 +22,18 @@ class NextSerializer(s.Serializer[Any]):
         child=s.IntegerField(), max_length=MAX_HELD, default=list, help_text="Annotations that you already have."
     )
     unsuggested = s.BooleanField(default=False, help_text="Take a pair even if its suggestion is not ready.")
+    ahead = s.BooleanField(
+        default=False, help_text="You will show it later. Until you call `show`, its suggestion can be renewed."
+    )
 
 
 class SaveSerializer(AlignmentSerializer):
     base = s.IntegerField(min_value=0, help_text="The number of the revision that this one builds on; 0 at first.")
     submit = s.BooleanField(default=False, help_text="Finish. Chunks in no link become NOALI.")
     seconds = s.IntegerField(min_value=0, max_value=MAX_SECONDS, default=0, help_text="Active time since `base`.")
+    suggestion = s.IntegerField(
+        min_value=0, max_value=MAX_ID, allow_null=True, default=None, help_text="The id of the one that was shown."
+    )
     next = NextSerializer(required=False, help_text="Also fetch from the queue, which saves a request.")
 
 

@@ -28,6 +28,7 @@ class Standing(NamedTuple):
     vacant: bool
     flagged: bool
     revised: bool
+    ahead: bool
     link_types: str
 
 
@@ -100,6 +101,7 @@ def standing(pair: Pair, annotations: Sequence[Annotation], gold: Work | None) -
         vacant=state == State.OPEN and not full,
         flagged=any(annotation.flagged for annotation in annotations),
         revised=gold is not None and not all(gold.agrees_with(Work.of(each)) for each in unreviewed),
+        ahead=state == State.OPEN and bool(annotations) and all(annotation.unseen for annotation in annotations),
         link_types=" ".join(sorted({tag for link in links for tag in link.tags})),
     )
 

@@ -11,8 +11,8 @@ from django.contrib.auth.models import User
 
 from annotate.errors import Refused
 from annotate.jobs.jobs import enqueue
-from annotate.jobs.models import Job, Queue
-from annotate.jobs.runs import Run
+from annotate.jobs.models import Job, Queue, Urgency
+from annotate.jobs.runs import GiveWay, Run
 from annotate.projects.duplicates import fingerprint
 from annotate.projects.models import Pair as StoredPair
 from annotate.projects.models import Project
@@ -30,8 +30,9 @@ def request_resuggestion(*, annotation: Annotation, chunks1: Sequence[int], chun
     if annotation.pair.blind or annotation.kind == Kind.PRACTICE:
         raise Refused("This pair is annotated without suggestions.")
     check_chunks(annotation.pair, chunks1, chunks2)
-    return enqueue_interactive(
+    return _enqueue(
         resuggest,
+        Urgency.ANNOTATOR_WAITS,
         title="Suggest links for new chunks",
         project=annotation.project,
         user=annotation.user,
@@ -65,28 +66,52 @@ def request_alignment(*, project: Project, user: User, pairs: Sequence[Mapping[s
             raise Refused(f"Pair {number}: each sentence needs 1 to {MAX_TOKENS} tokens.")
         if fingerprint(*sentences) in blind:
             raise Refused(f"Pair {number} is one that you are annotating blind.")
-    return enqueue_interactive(align, title="Align pairs", project=project, user=user, arguments={"pairs": tokenised})
+    return _enqueue(
+        align, Urgency.ASKED_FOR, title="Align pairs", project=project, user=user, arguments={"pairs": tokenised}
+    )
 
 
 def align(run: Run) -> list[dict[str, Any]]:
+    """A batch at a time, so that a large request holds no one up and can be cancelled."""
     assert run.job.project is not None
     given = enumerate(run.job.arguments["pairs"], 1)
     pairs = [Pair(str(number), tuple(tokens1), tuple(tokens2)) for number, (tokens1, tokens2) in given]
+    aligned: list[dict[str, Any]] = run.job.arguments.setdefault("aligned", [])
     aligner = live_aligner(run.job.project)
-    return [
-        {"tokens1": pair.tokens1, "tokens2": pair.tokens2, "model": aligner.name, **as_json(output)}
-        for pair, output in zip(pairs, aligner.align(pairs), strict=True)
-    ]
+    while True:
+        batch = pairs[len(aligned) :]
+        del batch[aligner.pace.fitting(batch) :]
+        for pair, output in zip(batch, aligner.align(batch), strict=True):
+            aligned.append({"tokens1": pair.tokens1, "tokens2": pair.tokens2, "model": aligner.name, **as_json(output)})
+        run.update(done=len(aligned), total=len(pairs))
+        if len(aligned) == len(pairs):
+            return aligned
+        if run.others_waiting():
+            run.update(arguments=run.job.arguments)
+            raise GiveWay
 
 
 MAX_WAITING_PER_USER = 5
 
 
-def enqueue_interactive(
-    handler: Callable[[Run], Any], *, title: str, project: Project, user: User, arguments: dict[str, Any]
+def _enqueue(
+    handler: Callable[[Run], Any],
+    urgency: Urgency,
+    *,
+    title: str,
+    project: Project,
+    user: User,
+    arguments: dict[str, Any],
 ) -> Job:
     if Job.objects.unfinished().filter(user=user, interactive=True).count() >= MAX_WAITING_PER_USER:
         raise Refused(f"You have {MAX_WAITING_PER_USER} requests waiting for a worker. Wait for them, or cancel one.")
     return enqueue(
-        handler, title=title, queue=Queue.SUGGESTIONS, project=project, user=user, arguments=arguments, interactive=True
+        handler,
+        title=title,
+        queue=Queue.SUGGESTIONS,
+        project=project,
+        user=user,
+        arguments=arguments,
+        interactive=True,
+        urgency=urgency,
     )

@@ -12,6 +12,7 @@ api = [
     path("projects/<int:project_id>/align/", routes.Align.as_view(), name="align"),
     path("annotations/<int:annotation_id>/", routes.Task.as_view(), name="annotation"),
     path("annotations/<int:annotation_id>/revisions/", routes.Revisions.as_view(), name="revisions"),
+    path("annotations/<int:annotation_id>/show/", routes.Show.as_view(), name="show"),
     path("annotations/<int:annotation_id>/skip/", routes.Skip.as_view(), name="skip"),
     path("annotations/<int:annotation_id>/flag/", routes.Flag.as_view(), name="flag"),
     path("annotations/<int:annotation_id>/comments/", routes.Comments.as_view(), name="comments"),

@@ -1,5 +1,6 @@
 """Which model suggests for a project, and that model with its graph as a worker holds it."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,12 +14,16 @@ from annotate.graph.store import graph_for
 from annotate.projects.models import Project
 from annotate.suggestions import archives
 from annotate.suggestions.models import Promotion, Version
+from annotate.suggestions.pace import Pace
 from ists.pairs import Pair
 from ists.suggestions import Suggestion
 from knowledge.graph import Graph
 
 if TYPE_CHECKING:
     from aligner.base import Aligner
+
+#: Projects take turns in a worker, and should not load their models anew for each turn.
+LOADED_MODELS = 4
 
 
 @dataclass(frozen=True)
@@ -54,20 +59,24 @@ def standing_promotions(project: Project) -> QuerySet[Promotion]:
 class LiveAligner:
     name: str
     aligner: "Aligner"
+    pace: Pace
     graph: Graph
 
     def align(self, pairs: Sequence[Pair]) -> list[Suggestion]:
-        return self.aligner.align(pairs, self.graph)
+        began = time.monotonic()
+        suggestions = self.aligner.align(pairs, self.graph)
+        self.pace.took(pairs, time.monotonic() - began)
+        return suggestions
 
 
 def live_aligner(project: Project) -> LiveAligner:
     """Asked for before each batch, so that a promotion or a changed graph needs no restart."""
     model = live_model(project)
-    return LiveAligner(model.name, _load(model.folder()), graph_for(project))
+    return LiveAligner(model.name, *_load(model.folder()), graph_for(project))
 
 
-@lru_cache(maxsize=2)
-def _load(folder: Path) -> "Aligner":
+@lru_cache(maxsize=LOADED_MODELS)
+def _load(folder: Path) -> tuple["Aligner", Pace]:
     from aligner.loading import load_aligner  # Brings in torch, which the web process must do without.
 
-    return load_aligner(folder)
+    return load_aligner(folder), Pace()

@@ -43,6 +43,12 @@ class EvidenceSerializer(s.Serializer[Any]):
     rule = s.CharField()
     text = s.CharField()
     source = s.CharField(allow_blank=True)  # type: ignore[assignment]
+    edges = s.ListField(
+        child=s.ListField(child=s.CharField()), required=False, help_text="Each is start, relation, end."
+    )
+    own = s.BooleanField(required=False, help_text="The edges are the project's own.")
+    implies = s.CharField(required=False, allow_blank=True, help_text="The type that they imply.")
+    effect = s.CharField(required=False, allow_blank=True, help_text="decided, weighed, agrees or overruled")
 
 
 class AlternativeSerializer(s.Serializer[Any]):
@@ -58,6 +64,7 @@ class SuggestedLinkSerializer(LinkSerializer):
 
 
 class SuggestionSerializer(ChunksSerializer):
+    id = s.IntegerField()
     model = s.CharField()
     links = SuggestedLinkSerializer(many=True)
 

@@ -9,11 +9,12 @@ from django.db.models import F, Q, QuerySet
 from aligner.errors import PairTooLong
 from annotate.errors import Conflict
 from annotate.jobs.jobs import enqueue
-from annotate.jobs.models import Job, Queue
+from annotate.jobs.models import Job, Queue, Urgency
 from annotate.jobs.runs import GiveWay, Run
 from annotate.projects.models import Pair, Project
 from annotate.suggestions.live import LiveAligner, live_aligner, live_model
 from annotate.suggestions.models import Suggestion
+from annotate.suggestions.pace import BATCH
 
 
 def request_suggestions(*, project: Project, afresh: bool = False) -> None:
@@ -34,9 +35,11 @@ def latest_suggestion_job(project: Project) -> Job | None:
     return project.jobs.filter(key=_key(project)).first()
 
 
-def suggestion_problem(project: Project) -> str:
-    """Why pairs that wait for their suggestions are not getting them; empty if they are."""
+def hurry_suggestions(project: Project) -> str:
+    """An annotator is waiting, so the project's next batch goes first. Returns why it is not coming, if it is not."""
     job = latest_suggestion_job(project)
+    if job and job.unfinished and job.urgency != Urgency.ANNOTATOR_WAITS:
+        Job.objects.filter(pk=job.pk).update(urgency=Urgency.ANNOTATOR_WAITS)
     if job and (job.unfinished or job.error):
         return job.problem
     return "No suggestions are being written. A manager can ask for them on the project's page."
@@ -46,8 +49,6 @@ def _key(project: Project) -> str:
     return f"suggest:{project.pk}"
 
 
-#: About a second's work on a CPU, which is the longest that an interactive job waits.
-BATCH = 48
 #: Finding the next pairs scans past the finished ones, so it is done for many batches at once.
 LOOK_AHEAD = 20 * BATCH
 
@@ -70,8 +71,9 @@ def _stamp(project: Project, model: str) -> str:
 
 
 def _pending(project: Project, stamp: str) -> QuerySet[Pair]:
-    """Pairs that lack a suggestion, and those with an outdated one that no one has opened."""
-    return project.pairs.filter(Q(suggested_by="") | Q(planned=0), vacant=True).exclude(suggested_by=stamp)
+    """Pairs that lack a suggestion, and those with an outdated one that no one has seen."""
+    waiting = (Q(suggested_by="") | Q(planned=0)) & Q(vacant=True)
+    return project.pairs.filter(waiting | Q(ahead=True)).exclude(suggested_by=stamp)
 
 
 def _write_some(run: Run, project: Project, stamp: str) -> None:
@@ -79,13 +81,18 @@ def _write_some(run: Run, project: Project, stamp: str) -> None:
     done = run.job.done
     total = done + pending.count()
     run.progress(done, total, run.job.message or "Loading the model")
-    ids = list(pending.order_by(F(project.queue_field).asc(nulls_first=True)).values_list("pk", flat=True)[:LOOK_AHEAD])
-    for start in range(0, len(ids), BATCH):
+    in_order = pending.order_by("-ahead", F(project.queue_field).asc(nulls_first=True))
+    ids = list(in_order.values_list("pk", flat=True)[:LOOK_AHEAD])
+    while ids:
         project.refresh_from_db()
         aligner = live_aligner(project)
         if _stamp(project, aligner.name) != stamp:
             return
-        pairs = list(Pair.objects.filter(pk__in=ids[start : start + BATCH]))
+        found = Pair.objects.in_bulk(ids[:BATCH])
+        if not (pairs := [found[pk] for pk in ids[:BATCH] if pk in found]):
+            return
+        del pairs[aligner.pace.fitting([pair.to_ists() for pair in pairs]) :]
+        del ids[: ids.index(pairs[-1].pk) + 1]
         suggestions = _suggest(run, aligner, pairs)
         run.job.done = done = done + len(pairs)
         run.job.message = " ".join(aligner.aligner.notes(aligner.graph)) or f"With the model “{aligner.name}”"
@@ -109,10 +116,13 @@ def _suggest(run: Run, aligner: LiveAligner, pairs: Sequence[Pair]) -> list[Sugg
 
 def _store(batch: QuerySet[Pair], suggestions: Sequence[Suggestion], stamp: str) -> None:
     # Read again under lock, since someone may have opened a pair while the model ran.
-    pairs = {pair.pk: pair for pair in batch.select_for_update().order_by("pk").only("pk")}
+    pairs = {pair.pk: pair for pair in batch.select_for_update().order_by("pk").only("pk", "planned")}
     confidences = {suggestion.pair_id: suggestion.confidence for suggestion in suggestions}
     for pair in pairs.values():
         pair.suggested_by, pair.confidence = stamp, confidences.get(pair.pk)
-    Suggestion.objects.filter(pair__in=pairs, on_request=False).delete()
+    # An editor that has fetched a pair ahead may yet show its old suggestion.
+    Suggestion.objects.filter(
+        pair__in=[pk for pk, pair in pairs.items() if not pair.planned], on_request=False
+    ).delete()
     Suggestion.objects.bulk_create(suggestion for suggestion in suggestions if suggestion.pair_id in pairs)
     Pair.objects.bulk_update(pairs.values(), ["suggested_by", "confidence"])

@@ -7,7 +7,7 @@ from django.test import Client
 
 
 class Forms(HTMLParser):
-    """The fields of each form of a page, by its action."""
+    """The fields of a page's first form for each action."""
 
     def __init__(self, html):
         super().__init__()
@@ -17,7 +17,8 @@ class Forms(HTMLParser):
     def handle_starttag(self, tag, attributes):
         attributes = dict(attributes)
         if tag == "form":
-            self.fields = self.forms.setdefault(attributes.get("action", ""), {})
+            self.fields = {}
+            self.forms.setdefault(attributes.get("action", ""), self.fields)
         elif tag in ("select", "textarea"):
             self.open = tag, attributes.get("name")
         elif tag == "option" and "selected" in attributes:

@@ -36,6 +36,7 @@ def path_values(project, annotator, manager):
         "reset_link_id": membership.reset_links.get().pk,
         "upload_id": create_upload(project=project, files=[table]).pk,
         "edge_id": ProjectEdge.objects.create(project=project, start="dog", relation="IsA", end="pet").pk,
+        "proposal_id": project.proposals.create(user=annotator.user, start="cat", relation="IsA", end="pet").pk,
         "version_id": version.pk,
         "retraining_id": Retraining.objects.create(project=project, job=job).pk,
         "finding_id": Finding.objects.create(project=project, gold=gold, kind="model", strength=1).pk,

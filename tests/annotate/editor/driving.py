@@ -117,7 +117,15 @@ def add_ferry_pair(project):
             {"type": "SPE1", "score": 4, "probability": 0.2},
         ],
         "evidence": [
-            {"rule": "R1", "text": "Bergen is part of Norway", "source": "ConceptNet"},
+            {
+                "rule": "R1",
+                "text": "Bergen is part of Norway",
+                "source": "ConceptNet",
+                "edges": [["bergen", "PartOf", "norway"]],
+                "own": False,
+                "implies": "SPE1",
+                "effect": "overruled",
+            },
             {"rule": "R2", "text": "same role in both sentences", "source": ""},
         ],
     }

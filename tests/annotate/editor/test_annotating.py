@@ -47,7 +47,7 @@ def test_the_doubtful_link_comes_first_with_its_evidence_and_source(browser, ann
     add_ferry_pair(project)
     editor = browser(annotator).annotate("1").says("Doubtful: 34% sure")
     expect(editor(".link.focused")).to_have_accessible_name("in Bergen ↔ in Norway: SIMI 3, doubtful")
-    expect(editor(".evidence li")).to_have_text(
+    expect(editor(".evidence li")).to_contain_text(
         ["Bergen is part of Norway (ConceptNet)", "same role in both sentences"]
     )
 

@@ -6,7 +6,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotate.glossary.edges import set_edge
 from annotate.graph.store import graph_for
+from annotate.jobs.runs import work
 from annotate.projects.projects import create_project
+from tests.annotate.team import add_pairs
 
 ASPIRIN = {"start": "Aspirin", "relation": "IsA", "end": "pain-killer"}
 WRONG = {"start": "Pakistan", "relation": "Synonym", "end": "India"}
@@ -33,13 +35,36 @@ def test_own_edges_and_mutes_affect_their_project_only_and_can_be_taken_back(man
     assert seen(project) == [False, True]
 
 
-def test_adding_twice_adds_once_and_muting_undoes_adding(manager, project):
+def test_adding_twice_adds_once(manager, project):
     manager.post(edges(manager), WRONG)
     manager.post(edges(manager), {**WRONG, "start": "india", "end": "pakistan"})
     assert len(graph_for(project).related("india", "pakistan")) == 1
+
+
+def test_a_glossary_row_leaves_a_mute_of_the_same_edge_alone(manager, project, filled):
     manager.post(edges(manager), {**WRONG, "muted": True})
-    assert [each["muted"] for each in manager.get(edges(manager)).json()["results"]] == [True]
+    upload(manager, "terms.csv", b"india,Synonym,pakistan\n")
+    assert [edge.source for edge in graph_for(project).related("india", "pakistan")] == ["project"]
+    manager.delete(edges(manager))
     assert graph_for(project).related("india", "pakistan") == []
+
+
+@pytest.mark.parametrize("quick_pairs", [1000, 2])
+def test_each_own_edge_says_how_many_pairs_it_touches(manager, project, pairs, monkeypatch, quick_pairs):
+    """The pairs are "A dog runs in park N" and "A brown dog sprints outside"."""
+    monkeypatch.setattr("annotate.glossary.reach.QUICK_PAIRS", quick_pairs)
+    rows = "run,Synonym,dash\ndash,Synonym,sprint\npark 2,PartOf,outside\ndog,RelatedTo,outside\nbrown,IsA,colour\n"
+    upload(manager, "terms.csv", rows.encode())
+
+    def touched():
+        if quick_pairs == 2:
+            assert {each["pairs"] for each in manager.get(edges(manager)).json()["results"]} == {None}
+            work("imports")
+        return [each["pairs"] for each in reversed(manager.get(edges(manager)).json()["results"])]
+
+    assert touched() == [3, 3, 1, 0, 0]
+    add_pairs(project, 1)
+    assert touched() == [4, 4, 1, 0, 0]
 
 
 def test_a_change_has_unopened_pairs_suggested_again(manager, project, pairs):

@@ -11,6 +11,7 @@ from annotate.graph.store import summary
 from annotate.jobs.models import Job
 from annotate.jobs.runs import work
 from knowledge import download
+from tests.annotate.forms import Browser
 from tests.knowledge.samples import dump, neo4j_settings, row, wordnet_folder
 
 pytestmark = pytest.mark.django_db
@@ -100,6 +101,22 @@ def test_an_administrator_imports_as_a_job_and_unopened_pairs_are_suggested_agai
     assert job["state"] == "done" and "Imported 2 edges" in job["message"]
     assert administrator.get("/api/knowledge/").json()["sources"][0]["edges"] == 2
     assert project.jobs.unfinished().get().queue == "suggestions"
+
+
+def test_the_browser_asks_before_it_replaces_a_source(administrator, filled, tmp_path):
+    browser = Browser(administrator.user)
+    question = browser.form("/knowledge/imports/", source="conceptnet", path=tmp_path / "few.csv")()
+    assert ("<b>3 edges</b>" in question.text, Job.objects.count()) == (True, 0)
+    browser.form(question, replace="true")()
+    assert Job.objects.get().arguments == {"source": "conceptnet", "path": str(tmp_path / "few.csv"), "download": False}
+
+
+def test_only_an_administrator_is_offered_the_download(project, administrator, manager):
+    offered = [
+        "Download ConceptNet" in each.get(f"/projects/{project.pk}/knowledge/").text
+        for each in (administrator, manager)
+    ]
+    assert offered == [True, False]
 
 
 def test_the_admin_leads_to_a_page_that_downloads(administrator, mirror):

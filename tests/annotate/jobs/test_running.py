@@ -6,7 +6,7 @@ from django.utils import timezone
 from annotate.errors import Conflict
 from annotate.jobs import pulse
 from annotate.jobs.jobs import enqueue
-from annotate.jobs.models import SILENCE, Job
+from annotate.jobs.models import SILENCE, Job, Urgency
 from annotate.jobs.runs import Run, Stopped, run_now, work
 from annotate.projects.models import Project
 from tests.annotate.jobs import handlers
@@ -51,7 +51,7 @@ def test_one_unfinished_job_has_a_key():
 
 
 def test_someone_who_is_waiting_goes_first():
-    earlier, interactive = ask(handlers.count), ask(handlers.count, interactive=True)
+    earlier, interactive = ask(handlers.count), ask(handlers.count, urgency=Urgency.ASKED_FOR)
     assert after_work(interactive).finished < after_work(earlier).finished
 
 
@@ -103,7 +103,7 @@ def test_the_project_page_says_when_no_worker_is_alive(project, manager):
 
 
 def test_old_answers_to_interactive_jobs_are_dropped():
-    ask(handlers.count, interactive=True)
+    ask(handlers.count, urgency=Urgency.ASKED_FOR)
     kept = after_work(ask(handlers.count))
     Job.objects.update(finished=timezone.now() - timedelta(days=2))
     pulse.recover("imports")

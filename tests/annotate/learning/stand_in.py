@@ -41,7 +41,7 @@ class StandIn:
         monkeypatch.setattr("aligner.training.train", self.train)
         monkeypatch.setattr("aligner.loading.load_aligner", lambda folder: Parrot(folder, self.asked))
 
-    def train(self, pairs, folder, *, method, progress, start_from, trained_on, graph):
+    def train(self, pairs, folder, *, method, progress, start_from, trained_on, graph, held_out):
         self.calls.append({"pairs": pairs, "method": method, "start_from": start_from})
         progress(Progress("Training the aligner", 1, 2, 0.9))
         self.midway()

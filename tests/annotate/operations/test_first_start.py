@@ -1,9 +1,12 @@
 import pytest
 from django.contrib.auth.models import User
 
+from annotate.graph.store import current_store
+from annotate.jobs.runs import work
 from annotate.operations.first_start import set_up
 from annotate.projects.models import Project
 from annotate.projects.projects import create_project
+from tests.knowledge.samples import wordnet_folder
 
 pytestmark = pytest.mark.django_db
 
@@ -28,3 +31,21 @@ def test_a_project_that_has_the_samples_name_is_left_alone():
     create_project(name="Sample")
     assert set_up()
     assert Project.objects.get().size == 0
+
+
+def test_the_samples_glossary_decides_a_link_of_its_first_pair():
+    set_up()
+    work("suggestions")
+    links = Project.objects.get().pairs.get(position=1).suggestions.get().links
+    decided = [
+        (link["type"], each["text"]) for link in links for each in link["evidence"] if each["effect"] == "decided"
+    ]
+    assert decided == [("SPE1", "lawn is part of garden")]
+
+
+def test_wordnet_is_imported_where_it_is_installed(settings, tmp_path):
+    settings.LIGATURE_HOME, settings.WORDNET_FOLDER = tmp_path, wordnet_folder(tmp_path / "dict")
+    set_up()
+    work("imports")
+    with current_store() as store:
+        assert list(store.counts()) == ["wordnet"]

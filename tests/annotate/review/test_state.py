@@ -13,7 +13,7 @@ from annotate.errors import Refused
 from annotate.projects.models import Pair
 from annotate.review import annotations, gold, pairs, payloads, stuck
 from annotate.review.models import Annotation
-from annotate.review.queue import next_annotation
+from annotate.review.queue import next_annotation, show
 from annotate.review.work import Work
 from ists.metric import Tally, tally
 from tests.annotate.team import CHUNKS, DOG, PARK, RUNS, add_pairs, configure
@@ -48,7 +48,7 @@ class Team:
             "send_back": 3,
             "adjudicate": 2,
         }
-        actions |= {"keep": 1, "restore": 1, "drop": 1, "exclude": 1, "fix": 0.5, "plan": 1, "free": 1}
+        actions |= {"keep": 1, "restore": 1, "drop": 1, "exclude": 1, "fix": 0.5, "plan": 1, "free": 1, "show": 1}
         [name] = self.rng.choices(list(actions), list(actions.values()))
         annotation = self.rng.choice(list(Annotation.objects.order_by("pk")) or [None])
         pair = self.rng.choice(list(self.project.pairs.order_by("position")))
@@ -66,11 +66,16 @@ class Team:
         return Work.from_json(self.rng.choices(WORKS, [3, 1, 1])[0][0])
 
     def claim(self, annotation, pair):
-        next_annotation(project=self.project, user=self.rng.choice(self.people), unsuggested=True)
+        next_annotation(
+            project=self.project, user=self.rng.choice(self.people), unsuggested=True, ahead=self.rng.random() < 0.5
+        )
 
     def save(self, annotation, pair):
         submit = self.rng.random() < 0.8
         annotations.save(annotation=annotation, base=annotation.revision_number, work=self.work(), submit=submit)
+
+    def show(self, annotation, pair):
+        show(annotation)
 
     def skip(self, annotation, pair):
         annotations.skip(annotation=annotation)
@@ -128,6 +133,7 @@ def check_pair(pair):
     assert (pair.state, pair.vacant) == (state, state == "open" and len(placed) < max(pair.planned, 1))
     if not withdrawn and not decided:
         assert (current and which(current)) == (which(placed[0].latest) if agreed else None)
+    assert pair.ahead == (state == "open" and {each.unseen for each in everyone} == {True})
     assert pair.flagged == any(each.flagged for each in everyone)
     assert (pair.reviewed is not None) == decided
     differing = [each for each in handed_in if settled and which(each) != which(settled)]

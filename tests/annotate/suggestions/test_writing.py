@@ -5,7 +5,6 @@ import pytest
 from annotate.jobs.runs import work
 from annotate.projects.models import Pair
 from annotate.review.gold import gold_of
-from annotate.suggestions import suggestions
 from annotate.suggestions.models import Suggestion
 from annotate.suggestions.suggestions import request_suggestions
 from tests.annotate.team import DOG, add_pairs
@@ -20,7 +19,7 @@ def result_of(person, response):
 
 
 def test_every_pair_gets_one_suggestion_in_batches_and_none_becomes_gold(project, annotator, monkeypatch):
-    monkeypatch.setattr(suggestions, "BATCH", 2)
+    monkeypatch.setattr("annotate.suggestions.pace.BATCH", 2)
     add_pairs(project, 5, suggested=False)
     request_suggestions(project=project)
     request_suggestions(project=project)
@@ -74,3 +73,39 @@ def test_one_person_cannot_flood_the_workers(project, manager, requests, status)
     body = {"pairs": [{"text1": "A cat", "text2": "A dog"}]}
     responses = [manager.post(f"/api/projects/{project.pk}/align/", body) for _ in range(requests)]
     assert responses[-1].status_code == status
+
+
+def antonyms(manager):
+    manager.post(f"/api/projects/{manager.project.pk}/edges/", {"start": "run", "relation": "Antonym", "end": "sprint"})
+    work("suggestions")
+
+
+def type_of_runs(task):
+    return next(link["type"] for link in task["suggestion"]["links"] if link["source"] == [2])
+
+
+def test_a_pair_that_was_fetched_ahead_gets_new_evidence_and_is_no_draft_until_it_is_shown(
+    project, pairs, annotator, manager
+):
+    seen = annotator.next()
+    ahead = annotator.next(besides=[seen["id"]], ahead=True)
+    history = f"/api/projects/{project.pk}/annotations/"
+    assert (annotator.get(history).json()["count"], manager.inspect(pairs[1]).json()["annotations"]) == (1, [])
+    antonyms(manager)
+    shown = annotator.act(ahead, "show").json()
+    assert [type_of_runs(task) for task in (annotator.read(seen), ahead, shown)] == ["EQUI", "EQUI", "OPPO"]
+    assert annotator.get(history).json()["count"] == 2
+    request_suggestions(project=project, afresh=True)
+    work("suggestions")
+    assert annotator.act(ahead, "show").json()["suggestion"] == shown["suggestion"]
+
+
+@pytest.mark.parametrize("told_the_server", [False, True])
+def test_acceptance_goes_by_the_suggestion_that_a_save_names(pairs, annotator, manager, told_the_server):
+    ahead = annotator.next(ahead=True)
+    antonyms(manager)
+    if told_the_server:
+        annotator.act(ahead, "show")
+    assert annotator.save(ahead, suggestion=pairs[1].suggestions.get().pk).status_code == 400
+    annotator.submit(task=ahead, suggestion=ahead["suggestion"]["id"])
+    assert manager.dashboard()["team"]["acceptance"]["pair_share"] == 1

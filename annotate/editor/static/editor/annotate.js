@@ -12,6 +12,7 @@ import {
   outboxNotices,
   taskNotices,
 } from "./draw/status.js";
+import { edgeCommands } from "./edges.js";
 import { resuggest } from "./resuggestion.js";
 import { revisionCommands } from "./revisions.js";
 import { differences } from "./state/differences.js";
@@ -28,6 +29,7 @@ const AUTOSAVE_MS = 700;
 const RETRY_MS = 1000;
 const RECHECK_MS = 15_000;
 const WATCH_MS = 5000;
+const RENEW_MS = 1500;
 
 const config = JSON.parse(byId("editor-config").textContent);
 const api = new Api(config);
@@ -35,13 +37,15 @@ const stopwatch = new Stopwatch();
 const outbox = new Outbox({ api, shelf: new Shelf("outbox", config.owner), changed: drawStatus, saved });
 const queue = new Queue({ api, project: config.project, leaseMinutes: config.leaseMinutes, held });
 const openComments = commentDialog(config.owner);
-const desk = { api, outbox, task: null };
+const desk = { api, config, outbox, task: null };
 /** Every annotation opened here, so that going back works without the network. */
 const opened = new Map();
 /** The annotations that the person stepped back from, the newest first. */
 let later = [];
 let problem = "";
 let news = "";
+/** What became of the last edge that the person added, muted or proposed on this pair. */
+let outcome = null;
 /** When to ask an empty queue again. */
 let recheckAt = Infinity;
 let autosave;
@@ -79,7 +83,7 @@ function drawStatus() {
   const editing = Boolean(desk.workbench.state);
   drawSaveState(outbox, task);
   drawClash();
-  const passing = [problem && notice("error", problem), news && notice("warning", news)];
+  const passing = [problem && notice("error", problem), news && notice("warning", news), outcome?.()];
   refill(byId("notices"), passing, outboxNotices(outbox, config, task), task && taskNotices(task, config, editing));
   byId("editor").dataset.pair = task?.pair.key ?? "";
   byId("pair-name").textContent = task ? `Pair ${task.pair.key}` : "Annotate";
@@ -106,10 +110,12 @@ function isSettled(task) {
 function show(task, { message = null, reopened = false } = {}) {
   recheckAt = Infinity;
   problem = "";
+  outcome = null;
   desk.task = task;
   const unsent = task && outbox.resume(task.id);
   if (unsent) Object.assign(task, loadWork(unsent), { status: unsent.submit ? "submitted" : "draft" });
   if (task) opened.set(task.id, task);
+  if (task) task.firstShown ??= task.suggestion?.id;
   if (queue.ahead?.id === task?.id) queue.ahead = null;
   const settled = task && !reopened && isSettled(task);
   byId("empty").hidden = !message;
@@ -131,6 +137,7 @@ async function advance() {
   try {
     const { annotation, empty } = await queue.take();
     show(annotation, { message: empty && drawEmpty(empty, config) });
+    if (annotation?.unseen) renew(annotation);
     if (annotation) queue.prefetch();
     else recheckAt = Date.now() + (empty.reason === "suggesting" ? 0 : RECHECK_MS);
   } catch (failure) {
@@ -138,6 +145,18 @@ async function advance() {
     show(null, { message: drawFailure(failure, config) });
     if (failure.passing) recheckAt = Date.now();
   }
+}
+
+/** A pair that was fetched ahead is shown at once, and exchanged if it turns out to have a newer suggestion. */
+async function renew(task) {
+  const shown = performance.now();
+  const fresh = await api.post(`annotations/${task.id}/show/`).catch(() => null);
+  const { state } = desk.workbench;
+  if (!fresh || desk.task !== task || !state) return;
+  task.withdrawn = fresh.withdrawn;
+  const unread = performance.now() - shown < RENEW_MS && task.revision === 0 && !outbox.has(task.id) && !state.anchor;
+  if (unread && fresh.suggestion?.id !== task.suggestion?.id) show(fresh);
+  else drawStatus();
 }
 
 async function open(id) {
@@ -246,6 +265,11 @@ async function watch() {
   drawStatus();
 }
 
+function tell(draw) {
+  outcome = draw;
+  drawStatus();
+}
+
 function report(failure) {
   problem = failure?.message ?? "";
   drawStatus();
@@ -262,6 +286,7 @@ const commands = reporting(
   {
     flag,
     comments,
+    ...edgeCommands(desk, tell),
     ...revisionCommands(desk),
     resuggest: () => resuggest(desk),
     reopen: () => show(desk.task, { reopened: true }),

@@ -78,7 +78,7 @@ export class Workbench {
     this.page.drawn();
     if (state) {
       const matrix = localStorage.getItem(VIEW) === "matrix";
-      fill(byId("inspector"), drawInspector(state, !this.page.actionFor));
+      fill(byId("inspector"), drawInspector(state, !this.page.actionFor, this.offered));
       (matrix ? drawMatrix : drawBoard)(byId("board"), { ...state, ...this.page.marks?.() });
       byId("menu").hidden = !state.menu;
       byId("guidance").textContent = guidance(state);

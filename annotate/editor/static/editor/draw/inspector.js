@@ -3,7 +3,7 @@
 import { confidenceIn, evidenceFor, isDoubtful } from "../state/suggestion.js";
 import { COMMANDS, TYPE_KEYS, offers } from "../state/keys.js";
 import { MODIFIERS, TYPES, allows, labelOf } from "../state/labels.js";
-import { isAligned, wordsOf } from "../state/work.js";
+import { isAligned, sidesOf, wordsOf } from "../state/work.js";
 import { button, el, kbd, percent } from "./dom.js";
 
 const MODES = {
@@ -76,14 +76,34 @@ function runnersUp(state) {
   return el("div", { class: "row offers" }, el("span", { class: "caption" }, "Runners-up"), offers(state).map(offer));
 }
 
-function evidence({ suggested, focus }) {
-  const reason = ({ text, source }) => el("li", {}, text, source && el("span", { class: "muted" }, ` (${source})`));
+/** Evidence never stands silently beside a label that it speaks against. */
+function bearing({ implies, effect }, link, suggestedType) {
+  if (!implies) return null;
+  if (implies === link.type) return effect === "decided" && el("span", { class: "badge done" }, "Decides");
+  const fate = { overruled: "overruled by the model", weighed: "but more differs" }[
+    link.type === suggestedType && effect
+  ];
+  return el("span", { class: "badge warning" }, `Implies ${implies}${fate ? `, ${fate}` : ""}`);
+}
+
+function evidence({ suggested, focus }, offered) {
+  const suggestedType = suggested.find((each) => sidesOf(each) === sidesOf(focus))?.type;
+  const reason = (given, at) => {
+    const { text, source, own, edges = [] } = given;
+    const mutable = offered("mute") && !own && edges.length > 0;
+    const mute = mutable && button(`mute ${at}`, { class: "quiet", "aria-label": `Mute: ${text}` }, "Mute");
+    const credit = source && el("span", { class: "muted" }, ` (${source})`);
+    return el("li", {}, text, credit, " ", bearing(given, focus, suggestedType), mute);
+  };
   const reasons = evidenceFor(suggested, focus);
   return reasons.length > 0 && el("ul", { class: "evidence", "aria-label": "Evidence" }, reasons.map(reason));
 }
 
-/** `withOffers` is false where the runners-up keys take an annotator's side instead. */
-export function drawInspector(state, withOffers) {
+/**
+ * `withOffers` is false where the runners-up keys take an annotator's side instead.
+ * `offered(action)` says whether the page has a command.
+ */
+export function drawInspector(state, withOffers, offered) {
   const { focus, anchor, tokens, mode } = state;
   const link = focus && isAligned(focus) ? focus : null;
   const modifier = ([name, meaning]) => {
@@ -97,7 +117,7 @@ export function drawInspector(state, withOffers) {
   const about = focus
     ? [
         el("div", { class: "row" }, phrase(tokens, focus), standing(state)),
-        evidence(state),
+        evidence(state, offered),
         link && withOffers && runnersUp(state),
       ]
     : el("p", { class: "muted" }, "To make a link, pick a chunk in each sentence: click it, or press its key.");

@@ -29,6 +29,7 @@ export const COMMANDS = {
   "mode chunks": { keys: ["M S"], does: "Split and merge chunks" },
   merge: { keys: ["M J"], does: "Merge the chunk with the next" },
   resuggest: { keys: ["M R"], does: "New suggestion on these chunks" },
+  edge: { keys: ["M E"], does: "Put the link's terms in the glossary" },
   matrix: { keys: ["M V"], does: "Matrix view on or off" },
   skip: { keys: ["M K"], does: "Skip the pair" },
   flag: { keys: ["M L"], does: "Flag the pair" },

@@ -59,7 +59,10 @@ export class Outbox {
     const { id, project, revision: base } = task;
     const entry = this.#shown(id) ?? this.#add({ id, project, key: task.pair.key, base, sent: null, shown: true });
     const total = Math.min(seconds + (entry.waiting?.seconds ?? 0), MAX_SECONDS);
-    Object.assign(entry, { waiting: { chunks1, chunks2, links, submit, seconds: total }, edited: Date.now() });
+    Object.assign(entry, {
+      waiting: { chunks1, chunks2, links, submit, seconds: total, suggestion: task.firstShown },
+      edited: Date.now(),
+    });
     if (entry.stuck?.kind === "refused") entry.stuck = null;
     this.#keep(entry);
   }

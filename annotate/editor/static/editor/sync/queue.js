@@ -21,26 +21,31 @@ export class Queue {
     const fresh = this.ahead && Date.now() - this.#asked < this.leaseMinutes * 30_000;
     const fallBack = (failure) =>
       failure.passing && this.ahead ? { annotation: this.ahead } : Promise.reject(failure);
-    const answer = fresh ? { annotation: this.ahead } : await this.#ask().catch(fallBack);
+    const answer = fresh ? { annotation: this.ahead } : await this.#ask(false).catch(fallBack);
     this.ahead = null;
     return answer;
   }
 
   prefetch() {
     // A failure shows when the pair is needed.
-    if (!this.ahead) this.#ask().catch(() => {});
+    if (!this.ahead) this.#ask(true).catch(() => {});
   }
 
-  #ask() {
-    this.#asking ??= this.#request().finally(() => (this.#asking = null));
+  #ask(ahead) {
+    this.#asking ??= this.#request(ahead).finally(() => (this.#asking = null));
     return this.#asking;
   }
 
-  async #request() {
+  async #request(ahead) {
     const besides = [...new Set(this.held())].slice(0, MOST_HELD);
-    const answer = await this.api.post(`projects/${this.project}/next/`, { besides, unsuggested: this.unsuggested });
+    const answer = await this.api.post(`projects/${this.project}/next/`, {
+      besides,
+      ahead,
+      unsuggested: this.unsuggested,
+    });
     // The person may have opened that very pair while the answer was on its way.
     this.ahead = this.held().includes(answer.annotation?.id) ? null : answer.annotation;
+    if (answer.annotation) answer.annotation.unseen = ahead;
     this.#asked = Date.now();
     return answer;
   }
