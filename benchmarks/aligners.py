@@ -12,7 +12,6 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from importlib.metadata import version
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -29,11 +28,11 @@ _HERE = Path(__file__).resolve().parents[1]
 
 
 class Timer:
-    """A running `aligners_timer` that imports Ligature from `checkout`."""
+    """A running `aligners_timer` that imports its system from `checkout`."""
 
-    def __init__(self, python: Path, checkout: Path, threads: int, *arguments: str | Path) -> None:
+    def __init__(self, checkout: Path, threads: int, *arguments: str | Path) -> None:
         limits = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), str(threads))
-        command = [python, "-P", Path(__file__).with_name("aligners_timer.py"), *arguments]
+        command = [sys.executable, "-P", Path(__file__).with_name("aligners_timer.py"), *arguments]
         environment = {**os.environ, **limits, "PYTHONPATH": str(checkout)}
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment)
@@ -57,11 +56,11 @@ def main() -> None:
     parser.add_argument("--graph", type=Path, help="a graph's SQLite file; by default, the extract and WordNet")
     parser.add_argument("--against", type=Path, metavar="FOLDER", help="also time the default model of this checkout")
     options = parser.parse_args()
-    models, graph, ours = options.model or METHODS, options.graph or benchmark_graph(), Path(sys.executable)
-    systems: dict[str, tuple[Path, Path, str, Path]] = {model: (ours, _HERE, model, graph) for model in models}
-    systems["SimAlign"] = _simalign_python(), _HERE, "simalign", encoder_folder(BERT)
+    models, graph = options.model or METHODS, options.graph or benchmark_graph()
+    systems = {model: (_HERE, model, graph) for model in models}
+    systems["SimAlign"] = _simalign_folder(), "simalign", encoder_folder(BERT)
     if options.against:
-        systems["the other checkout"] = ours, options.against.resolve(), "default", graph
+        systems["the other checkout"] = options.against.resolve(), "default", graph
     every = [pair for name in TEST_SETS for pair in official(name, test=True)]
     texts = {
         "short": random.Random(0).sample(every, min(options.pairs, len(every))),
@@ -70,8 +69,8 @@ def main() -> None:
     warm_up = [*official("images")[: BATCH // 2], *list(long_pairs("train"))[: BATCH // 2]]
     with ExitStack() as stack:
         timers = {}
-        for name, (python, checkout, system, path) in systems.items():
-            timers[name] = Timer(python, checkout, options.threads, system, path)
+        for name, (checkout, system, path) in systems.items():
+            timers[name] = Timer(checkout, options.threads, system, path)
             stack.enter_context(timers[name].process)
             timers[name].seconds(warm_up)
         speeds = {length: _in_turns(timers, pairs) for length, pairs in texts.items()}
@@ -92,14 +91,12 @@ def _in_turns(timers: Mapping[str, Timer], pairs: Sequence[Pair]) -> dict[str, f
     return {name: len(pairs) / total for name, total in seconds.items()}
 
 
-def _simalign_python() -> Path:
-    """SimAlign's environment has our versions of torch and transformers, which uv links from its cache."""
-    folder = user_cache_path("ligature") / "peers" / "simalign"
-    uv, python = [sys.executable, "-m", "uv", "--quiet"], folder / "bin" / "python"
-    subprocess.run([*uv, "venv", "--allow-existing", "--python", sys.executable, str(folder)], check=True)
-    same = [f"{name}=={version(name).partition('+')[0]}" for name in ("torch", "transformers")]
-    subprocess.run([*uv, "pip", "install", "--python", str(python), SIMALIGN, *same], check=True)
-    return python
+def _simalign_folder() -> Path:
+    """SimAlign alone, outside our environment. It runs on our torch and transformers."""
+    folder = user_cache_path("ligature") / "peers" / SIMALIGN.replace("==", "-")
+    install = ["pip", "install", "--quiet", "--no-deps", "--python", sys.executable, "--target", str(folder)]
+    subprocess.run([sys.executable, "-m", "uv", *install, SIMALIGN], check=True)
+    return folder
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Time one system, which may be SimAlign in its own virtual environment or another checkout of Ligature.
+"""Time one system, which may be SimAlign or another checkout of Ligature.
 
     python aligners_timer.py simalign BERT_FOLDER
     python aligners_timer.py MODEL GRAPH_FILE

@@ -47,14 +47,14 @@ LARGE, TEACHER_LAYERS = "cross-encoder/nli-deberta-v3-large", 20
 #: The student's layers, and the share of their heads and neurons that it keeps.
 STUDENT_LAYERS, KEPT = 11, 0.68
 TEACHER = Recipe(Schedule(epochs=4, batch_size=8, rate=1e-3, adapter_rate=3e-4), rechunked=0.1)
-STUDENT = Recipe(Schedule(epochs=3, batch_size=24, rate=7e-4, adapter_rate=6e-4), agreement=0, rechunked=0.2)
+STUDENT = Recipe(Schedule(epochs=2, batch_size=24, rate=7e-4, adapter_rate=6e-4), agreement=0, rechunked=0.2)
 WARM_UP = replace(STUDENT, schedule=Schedule(epochs=1, batch_size=16, rate=1e-3, adapter_rate=4e-4))
 FINISH = replace(STUDENT, schedule=Schedule(epochs=1, batch_size=24, rate=1.5e-4, adapter_rate=1.5e-4))
 #: Pairs recombined from each train set, of which half are reworded too, and long pairs joined from those.
-RECOMBINED = {"headlines": 5000, "images": 4400, "answers-students": 2200}
+RECOMBINED = {"headlines": 4000, "images": 3600, "answers-students": 1700}
 JOINED = {"headlines": 400, "images": 350, "answers-students": 100}
 #: Pairs recombined from the held-out gold, and MTRef's pairs of under 20 and of 20 to 40 tokens.
-FROM_HELD_OUT, SHORT, LONG = 900, 400, 500
+FROM_HELD_OUT, SHORT, LONG = 700, 300, 400
 #: How many lessons serve to warm up, to weigh heads and neurons, and as rehearsal while the held-out gold is learnt.
 FOR_WARM_UP, FOR_PRUNING, FOR_REHEARSAL = 2400, 240, 2400
 
