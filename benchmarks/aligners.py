@@ -2,6 +2,7 @@
 
 Each system is warm, has a process of its own and the same threads, and gets the same text. They take turns batch by
 batch, so that a change in the machine's load falls on all. SimAlign gives untyped word links.
+Then each checkout is started as a server, and timed from an upload until its last suggestion is stored.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from platformdirs import user_cache_path
 from aligner.catalog import METHODS
 from aligner.encoder.hub import encoder_folder
 from benchmarks.aligners_graph import benchmark_graph
+from benchmarks.aligners_server import from_upload, idle_server, longest_wait
 from benchmarks.quality_data import TEST_SETS, long_pairs, official
 from ists.pairs import Pair
 
@@ -55,6 +57,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--graph", type=Path, help="a graph's SQLite file; by default, the extract and WordNet")
     parser.add_argument("--against", type=Path, metavar="FOLDER", help="also time the default model of this checkout")
+    parser.add_argument("--no-server", action="store_true", help="leave out the timings through a server")
     options = parser.parse_args()
     models, graph = options.model or METHODS, options.graph or benchmark_graph()
     systems = {model: (_HERE, model, graph) for model in models}
@@ -79,8 +82,24 @@ def main() -> None:
     for name, timer in timers.items():
         cells = "".join(f"{speed[name]:12.1f}{speed[models[0]] / speed[name]:7.2f}×" for speed in speeds.values())
         print(f"{name:20}{cells}{timer.peak:10.0f}")
+    if not options.no_server:
+        _print_through_server(texts, options.threads, options.against)
     short = speeds["short"]
     print(f"Short pairs a second, {models[0]} over SimAlign: {short[models[0]] / short['SimAlign']:.1f}")
+
+
+def _print_through_server(texts: Mapping[str, Sequence[Pair]], threads: int, against: Path | None) -> None:
+    def row(title: str, speeds: Mapping[str, float]) -> None:
+        print(f"{title:20}" + "".join(f"{speed:12.1f}{'':8}" for speed in speeds.values()), flush=True)
+
+    print("From an upload until the last suggestion is stored")
+    if against:
+        with idle_server(against.resolve(), threads) as client:
+            row("the other checkout", from_upload(client, texts))
+    with idle_server(_HERE, threads) as client:
+        row("default", from_upload(client, texts))
+        short, long = texts.values()
+        print(f"An annotator's longest wait behind other work: {longest_wait(client, short, long):.1f} s")
 
 
 def _in_turns(timers: Mapping[str, Timer], pairs: Sequence[Pair]) -> dict[str, float]:

@@ -33,6 +33,10 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def has_ended(job: Mapping[str, Any]) -> bool:
+    return job["state"] not in ("queued", "running")
+
+
 class Client(requests.Session):
     """Requests by path, as one person."""
 
@@ -60,6 +64,20 @@ class Client(requests.Session):
         response = self.send_to("GET", path)
         response.raise_for_status()
         return response.content
+
+    def unfinished_jobs(self, project: str) -> list[Any]:
+        """`project` is the address of a project in the API."""
+        return [job for job in self.call("GET", project + "jobs/")["results"] if not has_ended(job)]
+
+    def finish_jobs(self, project: str) -> None:
+        wait_for(lambda: not self.unfinished_jobs(project), f"the jobs of {project}", 900)
+
+    def wait_until_idle(self) -> None:
+        """The first start has the model suggest for the sample project, and may import WordNet."""
+        wait_for(lambda: self.call("GET", "/health/")["status"] == "ok", "the workers")
+        wait_for(lambda: all(map(has_ended, self.call("GET", "/api/knowledge/imports/")["results"])), "WordNet", 900)
+        for project in self.call("GET", "/api/projects/")["results"]:
+            self.finish_jobs(f"/api/projects/{project['id']}/")
 
     def sign_in(self, username: str, password: str) -> Self:
         self.send_to("GET", "/sign-in/")

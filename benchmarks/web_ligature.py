@@ -18,7 +18,7 @@ def measure(folder: Path, workload: Workload) -> dict[str, float]:
     with server:
         client = Client(server.url, server.client().call("POST", "/api/tokens/", json={"name": "benchmark"})["secret"])
         client.call("PATCH", project, json={"blind_percent": 0})
-        _wait_until_idle(client)
+        client.wait_until_idle()
 
         exports: list[bytes] = []
         as_json = median_of_three(lambda: exports.append(client.fetch(project + "export/?file_format=jsonl")))
@@ -63,17 +63,6 @@ def _import(client: Client, name: str, content: bytes, workload: Workload, *, go
 
     took = seconds(upload)
     assert client.call("GET", project)["size"] == workload.pairs
-    for job in _unfinished(client, project):
+    for job in client.unfinished_jobs(project):
         client.send_to("POST", f"/api/jobs/{job['id']}/cancel/")
     return took
-
-
-def _unfinished(client: Client, project: str) -> list[Any]:
-    return [job for job in client.call("GET", project + "jobs/")["results"] if job["state"] in ("queued", "running")]
-
-
-def _wait_until_idle(client: Client) -> None:
-    """The first start has the model suggest for the sample project."""
-    wait_for(lambda: client.call("GET", "/health/")["status"] == "ok", "the workers")
-    projects = [f"/api/projects/{project['id']}/" for project in client.call("GET", "/api/projects/")["results"]]
-    wait_for(lambda: not any(_unfinished(client, project) for project in projects), "the sample's suggestions", 600)

@@ -76,7 +76,7 @@ class Edges(ListAPIView[ProjectEdge]):
     queryset = ProjectEdge.objects.none()
     serializer_class = serializers.ListedEdgeSerializer
 
-    def list(self, request: Request, project_id: int) -> Response:  # type: ignore[override]
+    def list(self, request: Request, project_id: int) -> Response:
         project = project_for(request, project_id)
         page = self.paginate_queryset(project.edges.all())
         return self.get_paginated_response(

@@ -5,13 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 
 from annotate.errors import Refused
 from annotate.glossary.edges import suggest_again
 from annotate.graph.store import current_store
 from annotate.jobs.jobs import enqueue
-from annotate.jobs.models import Job, Queue
+from annotate.jobs.models import Job, JobQuerySet, Queue
 from annotate.jobs.runs import Run
 from annotate.projects.models import Project
 from knowledge.importers.lines import BadSource
@@ -54,7 +53,7 @@ def request_import(*, user: User, source: str, path: str = "", download: bool = 
     )
 
 
-def import_jobs() -> QuerySet[Job]:
+def import_jobs() -> JobQuerySet:
     return Job.objects.filter(key__startswith=_KEY)
 
 

@@ -1,6 +1,7 @@
 """Edges that people or their corrections propose, until a manager adds or dismisses them."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.contrib.auth.models import User
 
@@ -44,7 +45,7 @@ def set_dismissed(
         project.dismissals.filter(**claim).delete()
 
 
-def _claim(start: str, relation: str, end: str, muted: bool) -> dict[str, object]:
+def _claim(start: str, relation: str, end: str, muted: bool) -> dict[str, Any]:
     return dict(zip(_CLAIM, (*checked_edge(start, relation, end).claim, muted), strict=True))
 
 
