@@ -21,7 +21,7 @@ _ON_DEMAND = 200
 def idle_server(checkout: Path, threads: int) -> Iterator[Client]:
     """A first start, once it has loaded its model and finished its own jobs. Its graph is empty."""
     with tempfile.TemporaryDirectory() as scratch:
-        settings = {"OMP_NUM_THREADS": str(threads), "PYTHONPATH": str(checkout), "WNSEARCHDIR": scratch}
+        settings = {"OMP_NUM_THREADS": str(threads), "PYTHONPATH": str(checkout)}
         with Server(Path(scratch), settings, (sys.executable, str(checkout / "manage.py"))) as server:
             client = server.client()
             client.wait_until_idle()

@@ -73,9 +73,8 @@ class Client(requests.Session):
         wait_for(lambda: not self.unfinished_jobs(project), f"the jobs of {project}", 900)
 
     def wait_until_idle(self) -> None:
-        """The first start has the model suggest for the sample project, and may import WordNet."""
+        """The first start has the model suggest for the sample project."""
         wait_for(lambda: self.call("GET", "/health/")["status"] == "ok", "the workers")
-        wait_for(lambda: all(map(has_ended, self.call("GET", "/api/knowledge/imports/")["results"])), "WordNet", 900)
         for project in self.call("GET", "/api/projects/")["results"]:
             self.finish_jobs(f"/api/projects/{project['id']}/")
 
@@ -98,7 +97,13 @@ class Server:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.home, self.log, self.program = folder, folder / "home", folder / "server.log", program
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(_SETTINGS)}
-        self.environment = {**inherited, "LIGATURE_HOME": str(self.home), **(settings or {})}
+        # It finds no WordNet to import, so that it is the same on every machine.
+        self.environment = {
+            **inherited,
+            "LIGATURE_HOME": str(self.home),
+            "WNSEARCHDIR": str(folder),
+            **(settings or {}),
+        }
         self.url = self.password = ""
         self.port = 0
 

@@ -7,7 +7,7 @@ from django.test import Client
 
 
 class Forms(HTMLParser):
-    """The fields of a page's first form for each action."""
+    """The fields of a page's first form that posts to each action."""
 
     def __init__(self, html):
         super().__init__()
@@ -18,7 +18,8 @@ class Forms(HTMLParser):
         attributes = dict(attributes)
         if tag == "form":
             self.fields = {}
-            self.forms.setdefault(attributes.get("action", ""), self.fields)
+            if attributes.get("method") == "post":
+                self.forms.setdefault(attributes.get("action", ""), self.fields)
         elif tag in ("select", "textarea"):
             self.open = tag, attributes.get("name")
         elif tag == "option" and "selected" in attributes:
