@@ -25,6 +25,8 @@ class Platt(NamedTuple):
     intercept: float = 0.0
 
     def __call__(self, probability: float) -> float:
+        if self == _AS_IT_IS:
+            return probability
         return float(expit(self.slope * logit(min(max(probability, _EDGE), 1 - _EDGE)) + self.intercept))
 
     def fitted(self, outcomes: Sequence[tuple[float, float]]) -> "Platt":

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from aligner.catalog import CHUNKER, CONFIG, METHODS, model_folder, part_folder, read_config
 from aligner.encoder.hub import encoder_folder
 from aligner.errors import ModelError
+from aligner.spacy_model import ensure_spacy_model
 
 if TYPE_CHECKING:
     from aligner.base import Aligner
@@ -26,8 +27,6 @@ def load_aligner(name_or_folder: str | Path) -> "Aligner":
 
 def fetch_models() -> None:
     """Download what the default model needs, with progress bars. What is cached needs no network."""
-    from aligner.parsing import ensure_spacy_model
-
     folder = model_folder("default")
     for part in (folder, part_folder(folder, CHUNKER)):
         encoder = read_config(part)["encoder"]

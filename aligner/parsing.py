@@ -1,26 +1,17 @@
 """spaCy's tags, lemmas, dependency trees and word vectors, on a pair's own tokens."""
 
-import shutil
-import subprocess
-import sys
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import spacy
-from filelock import FileLock
-from platformdirs import user_cache_path
 from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
-from aligner.errors import ModelError
+from aligner.spacy_model import ensure_spacy_model
 from ists.pairs import Pair
-
-_NAME, _VERSION = "en_core_web_md", "3.8.0"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,29 +24,6 @@ class ParsedPair:
 
     def swapped(self) -> "ParsedPair":
         return ParsedPair(self.pair.swapped(), self.doc2, self.doc1)
-
-
-def ensure_spacy_model() -> Path:
-    """The folder of spaCy's English model, which the first call installs in the user's cache folder."""
-    release = f"{_NAME}-{_VERSION}"
-    if spacy.util.is_package(_NAME) and (installed := spacy.util.get_package_path(_NAME) / release).exists():
-        return installed
-    folder = user_cache_path("ligature", ensure_exists=True) / release
-    if folder.exists():
-        return folder
-    with FileLock(f"{folder}.lock"), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        conda = ["micromamba", "create", "-qy", "--no-deps", "--override-channels", "-c", "conda-forge"]
-        for command in (
-            [*conda, f"spacy-model-{_NAME}={_VERSION}", "-p", f"{scratch}/conda"],
-            [sys.executable, "-m", "spacy", "download", "--direct", release, "--no-deps", "--target", f"{scratch}/pip"],
-        ):
-            if folder.exists() or not shutil.which(command[0]):
-                continue
-            if subprocess.run(command, stdout=sys.__stderr__, check=False).returncode == 0:
-                next(Path(scratch).rglob(f"{_NAME}/{release}")).rename(folder)
-    if not folder.exists():
-        raise ModelError(f"spaCy's {release} could not be downloaded. Check the network, or install it with pip.")
-    return folder
 
 
 @cache

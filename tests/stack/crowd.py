@@ -14,7 +14,7 @@ from benchmarks.server import Client, wait_for
 _ENROL = """
 import json
 from django.contrib.auth.models import User
-from annotate.accounts.services import issue_token
+from annotate.accounts.tokens import issue_token
 from annotate.projects.models import Membership
 users = [User.objects.create_user(f"crowd-{project}-{{number}}") for number in range({size})]
 Membership.objects.bulk_create(Membership(project_id={project}, user=user) for user in users)

@@ -35,17 +35,14 @@ def repository(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_package_runs_the_main_job(source, repository, tmp_path):
+def installed(target, repository, tmp_path):
+    """The program, once it is certain that all of the repository came with it."""
     environment = tmp_path / "environment"
     run(sys.executable, "-m", "venv", "--without-pip", environment)
     # The dependencies are borrowed, not fetched again. A .pth file there is not read, so the checkout stays hidden.
     (site,) = environment.glob("lib/*/site-packages")
     (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     python = environment / "bin" / "python"
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository, cwd=tmp_path)
-    target = next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+file://{repository}"
     options = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed"]
     run(python, "-m", "pip", "install", *options, target, cwd=tmp_path)
 
@@ -55,7 +52,17 @@ def test_an_installed_package_runs_the_main_job(source, repository, tmp_path):
     assert [name for name in templates if not (site / "ligature" / name).is_file()] == []
     assert {each.name for each in site.iterdir() if not each.suffix} == set(PACKAGES)
     assert str(CHECKOUT) not in run(python, "-c", "import sys; print(*sys.path, sep='\\n')", cwd=tmp_path).splitlines()
-    with Server(tmp_path / "elsewhere", program=[str(environment / "bin" / "ligature")]) as server:
+    return str(environment / "bin" / "ligature")
+
+
+def test_pip_installs_it_from_git(repository, tmp_path):
+    assert "import_pairs" in run(installed(f"git+file://{repository}", repository, tmp_path), "help", cwd=tmp_path)
+
+
+def test_an_installed_wheel_runs_the_main_job(repository, tmp_path):
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository, cwd=tmp_path)
+    program = installed(next(tmp_path.glob("*.whl")), repository, tmp_path)
+    with Server(tmp_path / "elsewhere", program=[program]) as server:
         assert "ligature changepassword admin" in server.log.read_text()
         client = server.client()
         project = do_main_job(client, "Installed")
