@@ -36,7 +36,7 @@ def restart_the_backends(stack, crowd):
 
 def test_twenty_annotators_lose_nothing_when_everything_crashes(stack):
     client = stack.client()
-    projects = [new_project(client, "Faults", overlap_percent=70, overlap_people=4)]
+    projects = [new_project(client, f"Faults on port {stack.port}", overlap_percent=70, overlap_people=4)]
     with Crowd(stack, projects[0], 20) as crowd:
         client.call("POST", projects[0] + "import/", files={"files": ("pairs.csv", Workload(400).csv())})
         wait_for(lambda: jobs(client, projects[0])[0]["state"] == "running", "the worker to take the job")
