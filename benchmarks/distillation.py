@@ -2,9 +2,9 @@
 
     python -m benchmarks.distillation WORK
 
-A large teacher learns the train sets. It and release 0.1's default then label new pairs. That default gains a tagger
-for chunks, is pruned, and goes on learning from those pairs and the gold. An eighth of the gold is held out until the
-student is calibrated. A stage that is done is not done again.
+Release 0.1's default labels new pairs, gains a tagger for chunks, and is pruned. A large teacher learns the train sets
+and labels the same pairs. The pruned model then learns from the gold and from what the two believe on average. An eighth
+of the gold is held out until it is calibrated. A stage that is done is not done again.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -43,10 +44,10 @@ from ists.pairs import Pair
 from knowledge.graph import Graph
 from knowledge.stores import open_store
 
-LARGE, TEACHER_LAYERS = "cross-encoder/nli-deberta-v3-large", 20
+LARGE, TEACHER_LAYERS = "cross-encoder/nli-deberta-v3-large", 18
 #: The student's layers, and the share of their heads and neurons that it keeps.
 STUDENT_LAYERS, KEPT = 11, 0.68
-TEACHER = Recipe(Schedule(epochs=4, batch_size=8, rate=1e-3, adapter_rate=3e-4), rechunked=0.1)
+TEACHER = Recipe(Schedule(epochs=4, batch_size=8, rate=1e-3, adapter_rate=3e-4), agreement=0, rechunked=0.1)
 STUDENT = Recipe(Schedule(epochs=2, batch_size=24, rate=7e-4, adapter_rate=6e-4), agreement=0, rechunked=0.2)
 WARM_UP = replace(STUDENT, schedule=Schedule(epochs=1, batch_size=16, rate=1e-3, adapter_rate=4e-4))
 FINISH = replace(STUDENT, schedule=Schedule(epochs=1, batch_size=24, rate=1.5e-4, adapter_rate=1.5e-4))
@@ -58,6 +59,7 @@ FROM_HELD_OUT, SHORT, LONG = 700, 300, 400
 #: How many lessons serve to warm up, to weigh heads and neurons, and as rehearsal while the held-out gold is learnt.
 FOR_WARM_UP, FOR_PRUNING, FOR_REHEARSAL = 2400, 240, 2400
 
+_HELD_OUT = "held out"
 _STARTED = time.monotonic()
 
 
@@ -67,25 +69,29 @@ def main() -> None:
     work: Path = parser.parse_args().work
     learnt, held_out = split([pair for name in sorted(TRAIN_SETS) for pair in official(name)])
     options = Options(Graph(open_store(benchmark_graph())), progress=_report)
-    if not (work / "teacher").exists():
-        train_teacher(learnt, work / "teacher")
-    taught = taught_lessons(learnt, held_out, work, options)
-    made, last = with_invented_words(learnt, options), taught.pop("held out")
-    for name, some in taught.items():
-        made += [*some, *joined_lessons(some, JOINED.get(name, 0), options)]
-    lessons = [*versions(learnt, options) * 2, *([each] for each in made)]
-    random.Random(0).shuffle(lessons)
+    asked = new_pairs(learnt, held_out, options)
+    small = opinions(SHIPPED / LABELLER, asked.lessons, work / "small.npz", swap=False)
     if not (work / "pruned").exists():
         with new_folder(work / "pruned") as draft:
-            save_network(new_student(lessons, options), draft)
-    if not (work / "student").exists():
+            save_network(new_student(course(learnt, small, options), options), draft)
+    if not (work / "teacher").exists():
+        train_teacher(learnt, work / "teacher")
+    large = opinions(work / "teacher", asked.lessons, work / "large.npz", swap=True)
+    taught = {name: [*map(pooled, large[name], small[name])] for name in small}
+    taught["MTRef"] = [*map(with_word_links, taught["MTRef"], asked.word_links)]
+    lessons = course(learnt, taught, options)
+    if not (work / "student").exists().exists():
         student = continued(work / "pruned", lessons, STUDENT, options)
         with new_folder(work / "student") as draft:
             save_network(student, draft)
     confidence = calibrated(work / "student", Confidence(), held_out, Options(progress=_report))
-    rest = [*versions(held_out, options) * 3, *([each] for each in last), *lessons[:FOR_REHEARSAL]]
+    rest = [*versions(held_out, options) * 3, *([each] for each in taught[_HELD_OUT]), *lessons[:FOR_REHEARSAL]]
     with new_folder(work / "default") as draft:
-        trained_on = {"pairs": len(learnt) + len(held_out), "data": CREDIT, "made_pairs": len(made) + len(last)}
+        trained_on = {
+            "pairs": len(learnt) + len(held_out),
+            "data": CREDIT,
+            "made_pairs": sum(map(len, taught.values())),
+        }
         student = continued(work / "student", rest, FINISH, options)
         save_network(student, draft, recipe=asdict(STUDENT), teacher=LARGE, seed=0, trained_on=trained_on)
         confidence.save(draft)
@@ -101,11 +107,15 @@ def train_teacher(pairs: Sequence[Pair], folder: Path) -> None:
         save_network(network, draft, recipe=asdict(TEACHER))
 
 
-def taught_lessons(
-    learnt: Sequence[Pair], held_out: Sequence[Pair], work: Path, options: Options
-) -> dict[str, list[Lesson]]:
-    """New pairs of each kind, with the mean beliefs of the teacher and of release 0.1's default."""
-    pairs = {"held out": recombined(held_out, FROM_HELD_OUT, 0)}
+class Asked(NamedTuple):
+    """New pairs of each kind, and the sure word links of those from MTRef."""
+
+    lessons: dict[str, list[Lesson]]
+    word_links: list[set[tuple[int, int]]]
+
+
+def new_pairs(learnt: Sequence[Pair], held_out: Sequence[Pair], options: Options) -> Asked:
+    pairs = {_HELD_OUT: recombined(held_out, FROM_HELD_OUT, 0)}
     for name, count in RECOMBINED.items():
         some = recombined([pair for pair in official(name) if pair in learnt], count, 0)
         pairs[name] = [*some[: count // 2], *reworded(some[count // 2 :], 0)]
@@ -113,11 +123,18 @@ def taught_lessons(
         [*list(long_pairs("train", range(20)).items())[:SHORT], *list(long_pairs("train").items())[:LONG]]
     )
     pairs["MTRef"] = [each.pair for each in Chunker.load(SHIPPED / CHUNKER).chunk([*word_links])]
-    asked = {name: lessons_from(some, options) for name, some in pairs.items()}
-    large = opinions(work / "teacher", asked, work / "large.npz", swap=True)
-    small = opinions(SHIPPED / LABELLER, asked, work / "small.npz", swap=False)
-    taught = {name: [*map(pooled, large[name], small[name])] for name in asked}
-    return taught | {"MTRef": [*map(with_word_links, taught["MTRef"], word_links.values())]}
+    return Asked({name: lessons_from(some, options) for name, some in pairs.items()}, [*word_links.values()])
+
+
+def course(learnt: Sequence[Pair], taught: dict[str, list[Lesson]], options: Options) -> list[Versions]:
+    """Shuffled: the gold twice, its counterfactuals, and the `taught` pairs, alone and joined into long ones."""
+    made = with_invented_words(learnt, options)
+    for name, some in taught.items():
+        if name != _HELD_OUT:
+            made += [*some, *joined_lessons(some, JOINED.get(name, 0), options)]
+    lessons = [*versions(learnt, options) * 2, *([each] for each in made)]
+    random.Random(0).shuffle(lessons)
+    return lessons
 
 
 def opinions(model: Path, asked: dict[str, list[Lesson]], kept: Path, *, swap: bool) -> dict[str, list[Lesson]]:
