@@ -1,7 +1,12 @@
 """Batches that fit in memory: counted by the size of what is in them, and halved if that is still too much."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
+
+import torch
+from torch.utils.checkpoint import checkpoint
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -37,3 +42,8 @@ def halving(work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item
     # Only here has the error let go of the tensors in its traceback.
     middle = len(items) // 2
     return halving(work, items[:middle]) + halving(work, items[middle:])
+
+
+def sparing(large: bool) -> Callable[..., Any]:
+    """Calls a part of a network. A `large` part is worked out again for its gradient, so nothing in it is kept."""
+    return partial(checkpoint, use_reentrant=False) if large and torch.is_grad_enabled() else operator.call

@@ -3,8 +3,8 @@
     python -m benchmarks.distillation WORK
 
 Release 0.1's default labels new pairs, gains a tagger for chunks, and is pruned. A large teacher learns the train sets
-and labels the same pairs. The pruned model then learns from the gold and from what the two believe on average. An eighth
-of the gold is held out until it is calibrated. A stage that is done is not done again.
+and labels the same pairs. The pruned model then learns from the gold and from what the two believe on average.
+An eighth of the gold is held out until it is calibrated. A stage that is done is not done again.
 """
 
 import argparse

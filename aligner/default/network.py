@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, logsigmoid, normalize, pad, unfold
 from torch.nn.utils.rnn import pad_sequence
 
+from aligner.batches import sparing
 from aligner.chunker import Tagger
 from aligner.default.features import Batch
 from aligner.device import device
@@ -28,6 +29,8 @@ SIMILARITIES = ("cosine", "mean_coverage1", "worst_coverage1", "mean_coverage2",
 #: The sharpness of the soft maximum over word similarities.
 _SHARPNESS = 10.0
 _WINDOW = 5
+#: Training spares memory past this many cells.
+_KEPT_UP_TO = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,10 +78,12 @@ class Network(nn.Module):
         """Score a batch, given the encoder's vectors (words, width) of each pair."""
         mask1, mask2 = batch.members1.sum(2) > 0, batch.members2.sum(2) > 0
         real = mask1[:, :, None] & mask2[:, None, :]
-        cells, log_plan = self.pointer(self.dropout(pad_sequence(list(words), batch_first=True)), batch, mask1, mask2)
+        run = sparing(real.numel() > _KEPT_UP_TO)
+        padded = self.dropout(pad_sequence(list(words), batch_first=True))
+        cells, log_plan = run(self.pointer, padded, batch, mask1, mask2)
         belief, linked = log_plan[:, :-1, :-1].exp(), []
         for look in self.looks:
-            cells, logits = look(cells, belief * real)
+            cells, logits = run(look, cells, belief * real)
             linked.append(logits)
             belief = logits.sigmoid()
         share, types, scores, labels, modifiers = self.labeller(self.dropout(cells)).split(self.outputs, dim=3)

@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.utils.checkpoint import checkpoint
 
+from aligner.batches import sparing
 from aligner.device import mixed_precision, precision
 
 #: Pairs of one length attend together, up to this many (query, key) cells.
 _CELLS_AT_ONCE = 1 << 15
-#: Past this many pieces, training works a layer out again for its gradient, in place of keeping what was in it.
+#: Training spares memory past this many pieces.
 _KEPT_UP_TO = 768
 #: oneDNN compiles a kernel for each new shape, which takes longer than to run it. Sizes are rounded up to these.
 _PIECES_STEP, _REACH_STEP = 32, 16
@@ -77,11 +77,9 @@ def hidden_states(model: Any, embedded: Tensor, lengths: Sequence[int]) -> Itera
         far = length > model.config.position_buckets // 2
         buckets = _buckets(model.config, length, reach, embedded.device) if far else None
         blocks += [Block(min(most, count - done), length, buckets) for done in range(0, count, most)]
+    run = sparing(len(embedded) > _KEPT_UP_TO)
     for layer in model.encoder.layer:
-        if torch.is_grad_enabled() and len(embedded) > _KEPT_UP_TO:
-            states = checkpoint(_layer, layer, states, positions, blocks, use_reentrant=False)
-        else:
-            states = _layer(layer, states, positions, blocks)
+        states = run(_layer, layer, states, positions, blocks)
         yield states[: len(embedded)]
 
 
