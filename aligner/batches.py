@@ -2,11 +2,12 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import Any, TypeVar
 
 import torch
 from torch.utils.checkpoint import checkpoint
+
+from aligner.device import release_freed_memory
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -46,4 +47,12 @@ def halving(work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item
 
 def sparing(large: bool) -> Callable[..., Any]:
     """Calls a part of a network. A `large` part is worked out again for its gradient, so nothing in it is kept."""
-    return partial(checkpoint, use_reentrant=False) if large and torch.is_grad_enabled() else operator.call
+    return _checkpointed if large and torch.is_grad_enabled() else operator.call
+
+
+def _checkpointed(part: Callable[..., Any], *arguments: Any) -> Any:
+    def run(*arguments: Any) -> Any:
+        release_freed_memory()
+        return part(*arguments)
+
+    return checkpoint(run, *arguments, use_reentrant=False)

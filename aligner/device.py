@@ -38,10 +38,21 @@ def precision() -> torch.dtype:
 @cache
 def keep_freed_memory() -> None:
     """Have glibc keep up to 1 GB of freed memory for reuse. Otherwise each layer's tensors are paged in afresh."""
-    if platform.libc_ver()[0] == "glibc":
+    if glibc := _glibc():
         trim_threshold, mmap_threshold = -1, -3
-        ctypes.CDLL(None).mallopt(trim_threshold, 1 << 30)
-        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
+        glibc.mallopt(trim_threshold, 1 << 30)
+        glibc.mallopt(mmap_threshold, 32 << 20)
+
+
+def release_freed_memory() -> None:
+    """What is kept is of no use to tensors over 32 MB, so it would add to their peak."""
+    if glibc := _glibc():
+        glibc.malloc_trim(0)
+
+
+@cache
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def stack(arrays: Sequence[NDArray[Any]]) -> Tensor:

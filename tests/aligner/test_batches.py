@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from aligner.batches import halving, is_out_of_memory, runs
+from aligner.batches import halving, is_out_of_memory, runs, sparing
 
 
 def test_runs_are_bounded_by_size_and_a_larger_item_comes_alone():
@@ -27,3 +27,19 @@ def test_torchs_own_refusal_is_known_and_another_error_is_not_tried_again():
     with pytest.raises(RuntimeError, match="size"):
         halving(lambda items: calls.append(items) or torch.ones(2) + torch.ones(3), [1, 2])
     assert len(calls) == 1
+
+
+def test_a_large_part_keeps_only_its_input_and_has_the_same_gradient():
+    part = torch.nn.Sequential(torch.nn.Linear(4, 64), torch.nn.Dropout(0.5), torch.nn.GELU(), torch.nn.Linear(64, 1))
+    gradients, largest = [], []
+    for large in (False, True):
+        torch.manual_seed(0)
+        sizes = []
+        with torch.autograd.graph.saved_tensors_hooks(
+            lambda kept, sizes=sizes: sizes.append(kept.numel()) or kept, lambda kept: kept
+        ):
+            loss = sparing(large)(part, torch.ones(10, 4)).sum()
+        gradients += torch.autograd.grad(loss, part[0].weight)
+        largest.append(max(sizes))
+    assert largest == [640, 40]
+    assert torch.equal(*gradients)
