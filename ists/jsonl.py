@@ -170,7 +170,7 @@ def _sentence(record: dict[str, Any], key: str) -> tuple[str, ...]:
 
 def _tokens(record: dict[str, Any], key: str) -> tuple[str, ...]:
     value = record[key]
-    if not isinstance(value, list) or not all(isinstance(token, str) and token for token in value):
+    if not (isinstance(value, list) and {*map(type, value)} <= {str} and all(value)):
         raise ValueError(f"{quoted(key)} must be a list of tokens, none of them empty.")
     return tuple(value)
 
@@ -197,4 +197,4 @@ def _link(data: object, length1: int, length2: int) -> Link:
 
 
 def _are_indices(value: object) -> bool:
-    return isinstance(value, list) and all(type(index) is int and index >= 0 for index in value)
+    return isinstance(value, list) and {*map(type, value)} <= {int} and min(value or [0]) >= 0

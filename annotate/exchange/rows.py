@@ -135,7 +135,7 @@ def _row(pair: ists.pairs.Pair, as_gold: bool) -> Row:
 
 def _condition(provenance: Mapping[str, Any]) -> str:
     told = provenance.get("condition")
-    return told if told in Condition.values else "assisted" if provenance.get("assisted") else "blind"
+    return told if told and told in Condition.values else "assisted" if provenance.get("assisted") else "blind"
 
 
 #: Where a pair whose id was taken keeps it.
