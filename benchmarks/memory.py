@@ -22,23 +22,24 @@ from benchmarks.sentences import simulated_pairs
 from ists.links import Link
 from ists.pairs import MAX_TOKENS, Pair
 
-#: 250 of these a side come just under the limit of 2,048 word pieces.
-_FOUR_PIECES = "x-y-"
+#: 250 of these a side come just under the limit in word pieces: 2,048 a pair or, for the pointer, 510 a sentence.
+_FOUR_PIECES, _TWO_PIECES = "x-y-", "x-"
 
 
-def at_the_limits() -> Pair:
+def at_the_limits(model: str) -> Pair:
     """The most tokens, each a chunk of its own, and nearly the most word pieces."""
-    tokens, starts = (_FOUR_PIECES,) * MAX_TOKENS, tuple(range(MAX_TOKENS))
+    word = _TWO_PIECES if read_config(model_folder(model))["method"] == "pointer" else _FOUR_PIECES
+    tokens, starts = (word,) * MAX_TOKENS, tuple(range(MAX_TOKENS))
     return Pair("long", tokens, tokens, starts, starts, tuple(Link((i,), (i,), "EQUI", 5) for i in starts))
 
 
 def suggesting(model: str, many: int | None) -> None:
-    load_aligner(model).align([at_the_limits()] * (many or 3))
+    load_aligner(model).align([at_the_limits(model)] * (many or 3))
 
 
 def training(model: str, many: int | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        start, pairs = model_folder(model), [at_the_limits()] * (many or 1) + list(islice(simulated_pairs(), 3))
+        start, pairs = model_folder(model), [at_the_limits(model)] * (many or 1) + list(islice(simulated_pairs(), 3))
         train(pairs, Path(scratch, "model"), method=read_config(start)["method"], start_from=start, epochs=1)
 
 
