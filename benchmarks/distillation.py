@@ -80,7 +80,7 @@ def main() -> None:
     taught = {name: [*map(pooled, large[name], small[name])] for name in small}
     taught["MTRef"] = [*map(with_word_links, taught["MTRef"], asked.word_links)]
     lessons = course(learnt, taught, options)
-    if not (work / "student").exists().exists():
+    if not (work / "student").exists():
         student = continued(work / "pruned", lessons, STUDENT, options)
         with new_folder(work / "student") as draft:
             save_network(student, draft)
