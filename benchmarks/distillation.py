@@ -4,7 +4,7 @@
 
 Release 0.1's default labels new pairs, gains a tagger for chunks, and is pruned. A large teacher learns the train sets
 and labels the same pairs. The pruned model then learns from the gold and from what the two believe on average.
-An eighth of the gold is held out until it is calibrated. A stage that is done is not done again.
+An eighth of the gold is held out for calibration, and learnt last. A stage that is done is not done again.
 """
 
 import argparse
@@ -84,7 +84,7 @@ def main() -> None:
         student = continued(work / "pruned", lessons, STUDENT, options)
         with new_folder(work / "student") as draft:
             save_network(student, draft)
-    confidence = calibrated(work / "student", Confidence(), held_out, Options(progress=_report))
+    confidence = clean_confidence(work, held_out)
     rest = [*versions(held_out, options) * 3, *([each] for each in taught[_HELD_OUT]), *lessons[:FOR_REHEARSAL]]
     with new_folder(work / "default") as draft:
         trained_on = {
@@ -96,6 +96,14 @@ def main() -> None:
         save_network(student, draft, recipe=asdict(STUDENT), teacher=LARGE, seed=0, trained_on=trained_on)
         confidence.save(draft)
     print(f"Made {work / 'default'}. Minutes: {(time.monotonic() - _STARTED) / 60:.0f}")
+
+
+def clean_confidence(work: Path, held_out: Sequence[Pair]) -> Confidence:
+    """The student inherits a memory of the held-out links, so their lines are the teacher's. Its tagger has none."""
+    teacher, student = (
+        calibrated(work / name, Confidence(), held_out, Options(progress=_report)) for name in ("teacher", "student")
+    )
+    return replace(teacher, chunks=student.chunks)
 
 
 def train_teacher(pairs: Sequence[Pair], folder: Path) -> None:
