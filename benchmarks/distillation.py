@@ -44,22 +44,36 @@ from ists.pairs import Pair
 from knowledge.graph import Graph
 from knowledge.stores import open_store
 
+#: By the set that their pairs were made from.
+Lessons = dict[str, list[Lesson]]
+
 LARGE, TEACHER_LAYERS = "cross-encoder/nli-deberta-v3-large", 18
 #: The student's layers, and the share of their heads and neurons that it keeps.
 STUDENT_LAYERS, KEPT = 11, 0.68
 TEACHER = Recipe(Schedule(epochs=4, batch_size=8, rate=1e-3, adapter_rate=3e-4), agreement=0, rechunked=0.1)
 STUDENT = Recipe(Schedule(epochs=2, batch_size=24, rate=7e-4, adapter_rate=6e-4), agreement=0, rechunked=0.2)
 WARM_UP = replace(STUDENT, schedule=Schedule(epochs=1, batch_size=16, rate=1e-3, adapter_rate=4e-4))
-FINISH = replace(STUDENT, schedule=Schedule(epochs=1, batch_size=24, rate=1.5e-4, adapter_rate=1.5e-4))
-#: Pairs recombined from each train set, of which half are reworded too, and long pairs joined from those.
-RECOMBINED = {"headlines": 4000, "images": 3600, "answers-students": 1700}
-JOINED = {"headlines": 400, "images": 350, "answers-students": 100}
-#: Pairs recombined from the held-out gold, and MTRef's pairs of under 20 and of 20 to 40 tokens.
-FROM_HELD_OUT, SHORT, LONG = 700, 300, 400
-#: How many lessons serve to warm up, to weigh heads and neurons, and as rehearsal while the held-out gold is learnt.
-FOR_WARM_UP, FOR_PRUNING, FOR_REHEARSAL = 2400, 240, 2400
+FINISH = replace(STUDENT, schedule=Schedule(epochs=1, batch_size=24, rate=4e-4, adapter_rate=4e-4))
+#: How many lessons serve to warm up, and to weigh heads and neurons.
+FOR_WARM_UP, FOR_PRUNING = 2400, 240
 
-_HELD_OUT = "held out"
+
+class Round(NamedTuple):
+    """For each of TRAIN_SETS, how many pairs are recombined, half of them reworded too, and how many are then joined.
+
+    `short` and `long` pick from MTRef's pairs of under 20 and of 20 to 40 tokens.
+    """
+
+    seed: int
+    recombined: tuple[int, ...]
+    joined: tuple[int, ...]
+    short: slice
+    long: slice
+
+
+FIRST = Round(0, (4000, 3600, 1700), (400, 350, 100), slice(200), slice(300))
+LAST = Round(2, (2400, 1000, 400), (200, 80, 20), slice(0), slice(300, 420))
+
 _STARTED = time.monotonic()
 
 
@@ -69,33 +83,33 @@ def main() -> None:
     work: Path = parser.parse_args().work
     learnt, held_out = split([pair for name in sorted(TRAIN_SETS) for pair in official(name)])
     options = Options(Graph(open_store(benchmark_graph())), progress=_report)
-    asked = new_pairs(learnt, held_out, options)
+    if not (work / "student").exists():
+        first_round(learnt, work, options)
+    asked = new_pairs([*learnt, *held_out], LAST, options)
+    small = opinions(SHIPPED / LABELLER, asked.lessons, work / "small-last.npz", swap=False)
+    large = opinions(work / "teacher", asked.lessons, work / "large-last.npz", swap=True)
+    lessons = course([*learnt, *held_out * 3], agreed(large, small, asked), LAST, options)
+    with new_folder(work / "default") as draft:
+        made = sum(sum(each.recombined) for each in (FIRST, LAST))
+        trained_on = {"pairs": len(learnt) + len(held_out), "data": CREDIT, "made_pairs": made}
+        student = continued(work / "student", lessons, FINISH, options)
+        save_network(student, draft, recipe=asdict(STUDENT), teacher=LARGE, seed=0, trained_on=trained_on)
+        clean_confidence(work, held_out).save(draft)
+    print(f"Made {work / 'default'}. Minutes: {(time.monotonic() - _STARTED) / 60:.0f}")
+
+
+def first_round(learnt: Sequence[Pair], work: Path, options: Options) -> None:
+    asked = new_pairs(learnt, FIRST, options)
     small = opinions(SHIPPED / LABELLER, asked.lessons, work / "small.npz", swap=False)
     if not (work / "pruned").exists():
         with new_folder(work / "pruned") as draft:
-            save_network(new_student(course(learnt, small, options), options), draft)
+            save_network(new_student(course(learnt, small, FIRST, options, repeats=2), options), draft)
     if not (work / "teacher").exists():
         train_teacher(learnt, work / "teacher")
     large = opinions(work / "teacher", asked.lessons, work / "large.npz", swap=True)
-    taught = {name: [*map(pooled, large[name], small[name])] for name in small}
-    taught["MTRef"] = [*map(with_word_links, taught["MTRef"], asked.word_links)]
-    lessons = course(learnt, taught, options)
-    if not (work / "student").exists():
-        student = continued(work / "pruned", lessons, STUDENT, options)
-        with new_folder(work / "student") as draft:
-            save_network(student, draft)
-    confidence = clean_confidence(work, held_out)
-    rest = [*versions(held_out, options) * 3, *([each] for each in taught[_HELD_OUT]), *lessons[:FOR_REHEARSAL]]
-    with new_folder(work / "default") as draft:
-        trained_on = {
-            "pairs": len(learnt) + len(held_out),
-            "data": CREDIT,
-            "made_pairs": sum(map(len, taught.values())),
-        }
-        student = continued(work / "student", rest, FINISH, options)
-        save_network(student, draft, recipe=asdict(STUDENT), teacher=LARGE, seed=0, trained_on=trained_on)
-        confidence.save(draft)
-    print(f"Made {work / 'default'}. Minutes: {(time.monotonic() - _STARTED) / 60:.0f}")
+    lessons = course(learnt, agreed(large, small, asked), FIRST, options, repeats=2)
+    with new_folder(work / "student") as draft:
+        save_network(continued(work / "pruned", lessons, STUDENT, options), draft)
 
 
 def clean_confidence(work: Path, held_out: Sequence[Pair]) -> Confidence:
@@ -118,34 +132,37 @@ def train_teacher(pairs: Sequence[Pair], folder: Path) -> None:
 class Asked(NamedTuple):
     """New pairs of each kind, and the sure word links of those from MTRef."""
 
-    lessons: dict[str, list[Lesson]]
+    lessons: Lessons
     word_links: list[set[tuple[int, int]]]
 
 
-def new_pairs(learnt: Sequence[Pair], held_out: Sequence[Pair], options: Options) -> Asked:
-    pairs = {_HELD_OUT: recombined(held_out, FROM_HELD_OUT, 0)}
-    for name, count in RECOMBINED.items():
-        some = recombined([pair for pair in official(name) if pair in learnt], count, 0)
-        pairs[name] = [*some[: count // 2], *reworded(some[count // 2 :], 0)]
-    word_links = dict(
-        [*list(long_pairs("train", range(20)).items())[:SHORT], *list(long_pairs("train").items())[:LONG]]
-    )
+def new_pairs(gold: Sequence[Pair], sizes: Round, options: Options) -> Asked:
+    pairs = {}
+    for name, count in zip(TRAIN_SETS, sizes.recombined, strict=True):
+        some = recombined([pair for pair in official(name) if pair in gold], count, sizes.seed)
+        pairs[name] = [*some[: count // 2], *reworded(some[count // 2 :], sizes.seed)]
+    short, long = list(long_pairs("train", range(20)).items()), list(long_pairs("train").items())
+    word_links = dict([*short[sizes.short], *long[sizes.long]])
     pairs["MTRef"] = [each.pair for each in Chunker.load(SHIPPED / CHUNKER).chunk([*word_links])]
     return Asked({name: lessons_from(some, options) for name, some in pairs.items()}, [*word_links.values()])
 
 
-def course(learnt: Sequence[Pair], taught: dict[str, list[Lesson]], options: Options) -> list[Versions]:
-    """Shuffled: the gold twice, its counterfactuals, and the `taught` pairs, alone and joined into long ones."""
-    made = with_invented_words(learnt, options)
-    for name, some in taught.items():
-        if name != _HELD_OUT:
-            made += [*some, *joined_lessons(some, JOINED.get(name, 0), options)]
-    lessons = [*versions(learnt, options) * 2, *([each] for each in made)]
+def agreed(large: Lessons, small: Lessons, asked: Asked) -> Lessons:
+    taught = {name: [*map(pooled, large[name], small[name])] for name in small}
+    return taught | {"MTRef": [*map(with_word_links, taught["MTRef"], asked.word_links)]}
+
+
+def course(gold: Sequence[Pair], taught: Lessons, sizes: Round, options: Options, repeats: int = 1) -> list[Versions]:
+    """Shuffled: the gold, its counterfactuals, and the `taught` pairs, alone and joined into long ones."""
+    made = with_invented_words(gold, sizes.seed, options)
+    for some, count in zip(taught.values(), (*sizes.joined, 0), strict=True):
+        made += [*some, *joined_lessons(some, count, options)]
+    lessons = [*versions(gold, options) * repeats, *([each] for each in made)]
     random.Random(0).shuffle(lessons)
     return lessons
 
 
-def opinions(model: Path, asked: dict[str, list[Lesson]], kept: Path, *, swap: bool) -> dict[str, list[Lesson]]:
+def opinions(model: Path, asked: Lessons, kept: Path, *, swap: bool) -> Lessons:
     """The lessons as a model labels them in eight bits, reading each pair in one order."""
     lessons = [lesson for some in asked.values() for lesson in some]
     if not kept.exists():

@@ -79,9 +79,9 @@ def with_word_links(lesson: Lesson, word_links: set[tuple[int, int]]) -> Lesson:
     return lesson._replace(beliefs=beliefs)
 
 
-def with_invented_words(gold: Sequence[Pair], options: Options) -> list[Lesson]:
+def with_invented_words(gold: Sequence[Pair], seed: int, options: Options) -> list[Lesson]:
     assert options.graph is not None
-    made = counterfactuals([*gold, *gold[::3]], seed=0)
+    made = counterfactuals([*gold, *gold[::3]], seed)
     graph = Graph(options.graph.store, [edge for each in made for edge in each.edges])
     lessons = lessons_from([each.pair for each in made], replace(options, graph=graph))
     return [lesson._replace(fixed_edges=True) for lesson in lessons]
