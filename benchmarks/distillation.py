@@ -4,7 +4,8 @@
 
 Release 0.1's default labels new pairs, gains a tagger for chunks, and is pruned. A large teacher learns the train sets
 and labels the same pairs. The pruned model then learns from the gold and from what the two believe on average.
-An eighth of the gold is held out for calibration, and learnt last. A stage that is done is not done again.
+An eighth of the gold is held out for calibration, and learnt in a last, shorter round with pairs of its own.
+A stage that is done is not done again.
 """
 
 import argparse
@@ -71,7 +72,7 @@ class Round(NamedTuple):
     long: slice
 
 
-FIRST = Round(0, (4000, 3600, 1700), (400, 350, 100), slice(200), slice(300))
+FIRST = Round(0, (4000, 3600, 1700), (400, 350, 100), slice(300), slice(400))
 LAST = Round(2, (2400, 1000, 400), (200, 80, 20), slice(0), slice(300, 420))
 
 _STARTED = time.monotonic()

@@ -35,11 +35,18 @@ class DefaultAligner(Aligner):
         freeze(self.network)
 
     def chunk_and_suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[tuple[Chunked, Suggestion]]:
-        network = self.network
-        if network.tagger is None:
+        if self.network.tagger is None:
             return super().chunk_and_suggest(pairs, graph)
+        raw, given = ([pair for pair in pairs if pair.chunked == chunked] for chunked in (False, True))
+        of_raw = iter(self._in_one_pass(raw, graph) if raw else ())
+        of_given = iter(super().chunk_and_suggest(given, graph) if given else ())
+        return [next(of_given if pair.chunked else of_raw) for pair in pairs]
+
+    def _in_one_pass(self, pairs: Sequence[Pair], graph: Graph | None) -> list[tuple[Chunked, Suggestion]]:
+        network = self.network
+        assert network.tagger is not None
         with torch.inference_mode():
-            words = network.encoder.read([pieces(pair, network.encoder, show_chunks=pair.chunked) for pair in pairs])
+            words = network.encoder.read([pieces(pair, network.encoder, show_chunks=False) for pair in pairs])
             logits = network.tagger.logits(words)
         chunked = [Chunked.of(pair, each.tolist(), graph) for pair, each in zip(pairs, logits, strict=True)]
         pairs = [each.pair for each in chunked]
