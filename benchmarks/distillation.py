@@ -94,7 +94,8 @@ def main() -> None:
         made = sum(sum(each.recombined) for each in (FIRST, LAST))
         trained_on = {"pairs": len(learnt) + len(held_out), "data": CREDIT, "made_pairs": made}
         student = continued(work / "student", lessons, FINISH, options)
-        save_network(student, draft, recipe=asdict(STUDENT), teacher=LARGE, seed=0, trained_on=trained_on)
+        record = {"recipe": asdict(STUDENT), "given_chunks": LABELLER, "teacher": LARGE, "seed": 0}
+        save_network(student, draft, **record, trained_on=trained_on)
         clean_confidence(work, held_out).save(draft)
     print(f"Made {work / 'default'}. Minutes: {(time.monotonic() - _STARTED) / 60:.0f}")
 

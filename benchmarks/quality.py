@@ -93,7 +93,7 @@ def print_ablations(aligner: DefaultAligner, sets: Mapping[str, Sequence[Pair]])
         ):
             said = [
                 decoded(pair, beliefs, {}, decoding)
-                for pair, beliefs in zip(gold, believe(aligner.network, gold, inputs), strict=True)
+                for pair, beliefs in zip(gold, believe(aligner.for_given_chunks, gold, inputs), strict=True)
             ]
             print_row(f"{name}, gold chunks, {title}", gold, said)
 
@@ -103,13 +103,15 @@ def print_edges(aligner: Aligner, gold: Sequence[Pair]) -> None:
     made = counterfactuals(gold, seed=1, noisy=False)
     with tempfile.TemporaryDirectory() as scratch, open_store(Path(scratch, "graph.sqlite3")) as store:
         for title, graph in (("without", None), ("with", Graph(store, [e for each in made for e in each.edges]))):
-            said = aligner.align([each.pair for each in made], graph)
+            said = aligner.align(unchunked([each.pair for each in made]), graph)
             right = [
                 (link.sides, link.type) in {(one.link.sides, one.link.type) for one in suggestion.links}
                 for each, suggestion in zip(made, said, strict=True)
                 for link in each.swapped
             ]
-            print(f"Invented words, {title} an imported edge: {mean(right):.3f} of {len(right)} links have their type")
+            print(
+                f"Invented words in raw text, {title} an imported edge: {mean(right):.3f} of {len(right)} links are right"
+            )
 
 
 def print_long(aligner: Aligner, sets: Mapping[str, Sequence[Pair]], limit: int | None) -> None:

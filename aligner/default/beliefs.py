@@ -14,7 +14,7 @@ from aligner.labels import MIRRORED
 from aligner.lexical import Matrix
 from ists.pairs import Pair
 
-#: An encoder that is pruned, or has up to this many layers, has time to read a chunked pair in both orders.
+#: An encoder of up to this many layers has time to read both orders of a pair, whose beliefs are averaged.
 _TWICE_UP_TO = 6
 #: Pairs are scored together up to about this many cells.
 _CELLS_AT_ONCE = 512
@@ -34,7 +34,7 @@ class Beliefs(NamedTuple):
 
 
 def believe(network: Network, pairs: Sequence[Pair], features: Sequence[Matrix]) -> list[Beliefs]:
-    read = in_both_orders if network.shape.kept or network.encoder.depth <= _TWICE_UP_TO else _one_order
+    read = _one_order if network.encoder.depth > _TWICE_UP_TO else in_both_orders
     return read(network, pairs, features)
 
 

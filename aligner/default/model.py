@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from aligner.base import Aligner
-from aligner.catalog import read_config
+from aligner.catalog import LABELLER, part_folder, read_config
 from aligner.chunker import Chunked
 from aligner.default.beliefs import believe, from_words
 from aligner.default.decoding import CALIBRATION, Decoding, decoded, suggestion
@@ -34,6 +35,15 @@ class DefaultAligner(Aligner):
         self.network = load_network(folder)
         freeze(self.network)
 
+    @cached_property
+    def for_given_chunks(self) -> Network:
+        """The shipped network is the quick one for raw text, and leaves given chunks to its whole-sized teacher."""
+        if self.config.get("given_chunks") != LABELLER:
+            return self.network
+        network = load_network(part_folder(self.folder, LABELLER))
+        freeze(network)
+        return network
+
     def chunk_and_suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[tuple[Chunked, Suggestion]]:
         if self.network.tagger is None:
             return super().chunk_and_suggest(pairs, graph)
@@ -57,7 +67,7 @@ class DefaultAligner(Aligner):
 
     def suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:
         features, findings = cell_features(pairs, graph)
-        beliefs = believe(self.network, pairs, features)
+        beliefs = believe(self.for_given_chunks, pairs, features)
         return [decoded(*one, Decoding()) for one in zip(pairs, beliefs, findings, strict=True)]
 
     def weigh(self, phrases: Sequence[Pair], graph: Graph | None) -> list[Matrix]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from aligner.catalog import LABELLER, SHIPPED
 from aligner.errors import ModelError, PairTooLong
 from aligner.loading import load_aligner
 from aligner.training import train
@@ -129,18 +130,32 @@ def test_raw_text_takes_one_pass_of_one_encoder(aligner):
     assert "chunker" not in vars(aligner)
 
 
+def test_given_chunks_get_the_links_of_the_whole_model(aligner):
+    assert [*map(links, aligner.align(GOLD))] == [*map(links, load_aligner(SHIPPED / LABELLER).align(GOLD))]
+
+
+@pytest.mark.parametrize(("name", "type_score"), [("headlines", 0.737), ("images", 0.75)])
+def test_raw_text_scores_as_documented(aligner, test_data, name, type_score):
+    """With .01 of room, since processors differ in the bits of their integer products."""
+    gold = official(name, test=True)
+    figures = scored(gold, aligner.align([*map(unchunked, gold)]))
+    assert figures.ali >= 0.935
+    assert figures.type_score >= type_score
+
+
 def test_running_out_of_memory_halves_the_batch(aligner):
     def limit(encoder, arguments):
         if len(arguments[0]) > 1:
             raise MemoryError
 
+    raw = [*map(unchunked, GOLD)]
     with aligner.network.encoder.register_forward_pre_hook(limit):
-        halved = aligner.align(GOLD)
-    assert [*map(links, halved)] == [*map(links, aligner.align(GOLD))]
+        halved = aligner.align(raw)
+    assert [*map(links, halved)] == [*map(links, aligner.align(raw))]
 
 
 def test_an_imported_edge_says_how_unknown_words_are_related(aligner, tmp_path):
-    store, example = open_store(tmp_path / "graph.sqlite3"), pair("A florbit | runs", "A quenzal | runs")
+    store, example = open_store(tmp_path / "graph.sqlite3"), unchunked(pair("A florbit | runs", "A quenzal | runs"))
     for relation, expected in {"Synonym": "EQUI", "Antonym": "OPPO", "IsA": "SPE1", "SimilarTo": "SIMI"}.items():
         [suggestion] = aligner.align([example], Graph(store, [Edge.of("florbit", relation, "quenzal", CONCEPTNET)]))
         assert links(suggestion)[0].type == expected
