@@ -109,9 +109,7 @@ def print_edges(aligner: Aligner, gold: Sequence[Pair]) -> None:
                 for each, suggestion in zip(made, said, strict=True)
                 for link in each.swapped
             ]
-            print(
-                f"Invented words in raw text, {title} an imported edge: {mean(right):.3f} of {len(right)} links are right"
-            )
+            print(f"Invented words in raw text, {title} an edge: {mean(right):.3f} of {len(right)} links are right")
 
 
 def print_long(aligner: Aligner, sets: Mapping[str, Sequence[Pair]], limit: int | None) -> None:
