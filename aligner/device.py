@@ -45,7 +45,7 @@ def keep_freed_memory() -> None:
 
 
 def release_freed_memory() -> None:
-    """What is kept is of no use to tensors over 32 MB, so it would add to their peak."""
+    """For when what was freed will not be used again soon, as after loading, or before tensors over 32 MB."""
     if glibc := _glibc():
         glibc.malloc_trim(0)
 

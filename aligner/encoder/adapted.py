@@ -18,7 +18,7 @@ from transformers import AutoModel
 from transformers.utils import logging
 
 from aligner.batches import runs
-from aligner.device import device, fast_bf16, keep_freed_memory, mixed_precision
+from aligner.device import device, fast_bf16, keep_freed_memory, mixed_precision, release_freed_memory
 from aligner.encoder import deberta, int8
 from aligner.encoder.hub import Pretrained
 from aligner.encoder.pruning import Kept, prune
@@ -172,6 +172,7 @@ class Encoder(nn.Module):
             self._quantise(samples)
         else:
             self.lighten()
+        release_freed_memory()
 
     @torch.no_grad()
     def _quantise(self, samples: Sequence[Pieces]) -> None:
