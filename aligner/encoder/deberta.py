@@ -77,9 +77,9 @@ def hidden_states(model: Any, embedded: Tensor, lengths: Sequence[int]) -> Itera
         far = length > model.config.position_buckets // 2
         buckets = _buckets(model.config, length, reach, embedded.device) if far else None
         blocks += [Block(min(most, count - done), length, buckets) for done in range(0, count, most)]
-    run = sparing(len(embedded) > _KEPT_UP_TO)
+    call = sparing(len(embedded) > _KEPT_UP_TO)
     for layer in model.encoder.layer:
-        states = run(_layer, layer, states, positions, blocks)
+        states = call(_layer, layer, states, positions, blocks)
         yield states[: len(embedded)]
 
 
