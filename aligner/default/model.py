@@ -32,17 +32,14 @@ Group = tuple[tuple[int, ...], tuple[int, ...], float]
 class DefaultAligner(Aligner):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self.network = load_network(folder)
-        freeze(self.network)
+        self.network = load_frozen(folder)
 
     @cached_property
     def for_given_chunks(self) -> Network:
         """The shipped network is the quick one for raw text, and leaves given chunks to its whole-sized teacher."""
         if self.config.get("given_chunks") != LABELLER:
             return self.network
-        network = load_network(part_folder(self.folder, LABELLER))
-        freeze(network)
-        return network
+        return load_frozen(part_folder(self.folder, LABELLER))
 
     def chunk_and_suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[tuple[Chunked, Suggestion]]:
         if self.network.tagger is None:
@@ -89,10 +86,12 @@ def load(folder: Path) -> DefaultAligner:
     return DefaultAligner(folder)
 
 
-def freeze(network: Network) -> None:
-    """Make the network fast, for prediction alone. One that finds chunks runs in eight bits, and others as they did."""
+def load_frozen(folder: Path) -> Network:
+    """A network made fast, for prediction alone. One that finds chunks runs in eight bits, and others as they did."""
+    network = load_network(folder)
     samples = made_up_pairs(_SAMPLES if network.shape.chunks else 0, seed=0)
     network.encoder.freeze([pieces(pair, network.encoder, show_chunks=False) for pair in samples])
+    return network
 
 
 def load_network(folder: Path) -> Network:

@@ -8,7 +8,7 @@ from aligner.batches import halving
 from aligner.default.beliefs import believe
 from aligner.default.features import FEATURES, pieces
 from aligner.default.lessons import Lesson
-from aligner.default.model import freeze, load_network, save_network
+from aligner.default.model import load_frozen, save_network
 from aligner.default.network import Network, Shape
 from aligner.default.training import Recipe, batch_loss, teach
 from aligner.encoder.adapted import DEFAULT_ENCODER
@@ -45,9 +45,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def network(folder):
-    network = load_network(folder)
-    freeze(network)
-    return network
+    return load_frozen(folder)
 
 
 def test_it_learns_links_and_chunks(network):
