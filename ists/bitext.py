@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ists.errors import Problems
+from ists.escape import code
 from ists.pairs import Pair
 from ists.text import read_lines
 
 SEPARATOR = re.compile(r"(?<!\S)\|\|\|(?!\S)")
+_SHIFTING = re.compile(r"\s|^\|(?=\|\|$)")
 
 
 def read_bitext(path: Path, problems: Problems) -> Iterator[tuple[int, Pair]]:
@@ -19,3 +21,9 @@ def read_bitext(path: Path, problems: Problems) -> Iterator[tuple[int, Pair]]:
         elif line.strip():
             cause = f"A line needs one ||| between its two sentences, and this has {len(sentences) - 1}."
             problems.add(path.name, number, cause)
+
+
+def format_bitext(pair: Pair) -> str:
+    r"""White space inside a token, or a token that is the separator, would shift the words, and is written \uXXXX."""
+    sides = (" ".join(_SHIFTING.sub(code, token) for token in tokens) for tokens in (pair.tokens1, pair.tokens2))
+    return " ||| ".join(sides) + "\n"

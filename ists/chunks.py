@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ists.links import Link
+from ists.scheme import NOALI
 
 Chunks = tuple[int, ...]
 
@@ -11,6 +12,11 @@ Chunks = tuple[int, ...]
 def spans(chunks: Sequence[int], length: int) -> list[range]:
     """The token indices of each chunk of a sentence of `length` tokens."""
     return [range(start, end) for start, end in pairwise((*chunks, length))]
+
+
+def words(length: int) -> Chunks:
+    """Each word as a chunk of its own."""
+    return tuple(range(length))
 
 
 def are_valid(chunks: Sequence[int], length: int) -> bool:
@@ -35,6 +41,6 @@ def with_leftovers(links: Iterable[Link], spans1: Iterable[range], spans2: Itera
     left2 = (tuple(token for token in span if token not in covered2) for span in spans2)
     return (
         *links,
-        *(Link(tokens, (), "NOALI") for tokens in left1 if tokens),
-        *(Link((), tokens, "NOALI") for tokens in left2 if tokens),
+        *(Link(tokens, (), NOALI) for tokens in left1 if tokens),
+        *(Link((), tokens, NOALI) for tokens in left2 if tokens),
     )

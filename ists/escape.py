@@ -16,11 +16,11 @@ def escape_tokens(tokens: Sequence[str]) -> Sequence[str]:
     text = " ".join(tokens)
     if text.count(" ") < len(tokens) and not _SUSPECT.search(text):
         return tokens
-    return [_IN_TOKEN.sub(_code, token) for token in tokens]
+    return [_IN_TOKEN.sub(code, token) for token in tokens]
 
 
 def escape_id(pair_id: str) -> str:
-    return _IN_ID.sub(_code, pair_id)
+    return _IN_ID.sub(code, pair_id)
 
 
 def unescape(text: str) -> str:
@@ -32,7 +32,7 @@ def unescape_tokens(tokens: Sequence[str]) -> tuple[str, ...]:
     return tuple(map(unescape, tokens)) if "\\" in "".join(tokens) else tuple(tokens)
 
 
-def _code(match: re.Match[str]) -> str:
+def code(match: re.Match[str]) -> str:
     return f"\\u{ord(match[0]):04x}"
 
 

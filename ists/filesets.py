@@ -3,18 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 
+from ists import pharaoh
 from ists.bitext import SEPARATOR
 from ists.errors import Problems, refusal
 from ists.text import read_lines
 
 ACCEPTED = (
     "Give two sentence files, two chunk files, a .wa file (with or without those), "
-    "a file of a ||| b lines, or one CSV, TSV, XLSX or JSON Lines table."
+    "a file of a ||| b lines, or one CSV, TSV, XLSX or JSON Lines table. "
+    "A Pharaoh file of word links goes with a ||| b lines or with two sentence files."
 )
 _SIDE = re.compile(r"(?:sent(?:ence)?s?|text|side)[ ._-]?([12])(?!\d)", re.IGNORECASE)
 _ENDING = re.compile(r"([ ._-]?sent(?:ence)?s?[ ._-]?[12])?([._-]chunks?)?\.\w+$", re.IGNORECASE)
@@ -38,6 +40,7 @@ class Kind(StrEnum):
     XLSX = "XLSX"
     JSONL = "JSON Lines"
     BITEXT = "a ||| b"
+    PHARAOH = "Pharaoh"
 
 
 _TABLES = (Kind.DELIMITED, Kind.XLSX, Kind.JSONL, Kind.BITEXT)
@@ -47,6 +50,8 @@ _TABLES = (Kind.DELIMITED, Kind.XLSX, Kind.JSONL, Kind.BITEXT)
 class Table:
     path: Path
     kind: Kind
+    #: The Pharaoh file that has its links.
+    links: Path | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +61,7 @@ class SemEvalSet:
     wa: Path | None
     sentences: tuple[Path, ...]
     chunks: tuple[Path, ...]
+    links: Path | None = None
 
 
 def recognise(paths: Sequence[Path]) -> list[Table | SemEvalSet]:
@@ -67,7 +73,33 @@ def recognise(paths: Sequence[Path]) -> list[Table | SemEvalSet]:
         if not path.is_file():
             problems.add(str(path), None, "This is a folder, not a file." if path.is_dir() else "No such file.")
     problems.raise_any()
-    kinds = {path: _kind(path, alone=len(paths) == 1) for path in paths}
+    kinds = {path: kind_of(path, alone=len(paths) == 1) for path in paths}
+    links = [path for path in paths if kinds[path] == Kind.PHARAOH]
+    found = _data_sets([path for path in paths if path not in links], kinds)
+    for path in links:
+        place = _place_of_links(path, found, alone=len(links) == 1)
+        found[place] = replace(found[place], links=path)
+    return found
+
+
+def _place_of_links(path: Path, found: Sequence[Table | SemEvalSet], *, alone: bool) -> int:
+    """Which data set a Pharaoh file goes with: the only one whose tokens are as given, or the one named like it."""
+    stems = {
+        place: (each.path if isinstance(each, Table) else each.sentences[0]).name.split(".")[0]
+        for place, each in enumerate(found)
+        if not each.links and (each.kind == Kind.BITEXT if isinstance(each, Table) else each.sentences and not each.wa)
+    }
+    places = [place for place, stem in stems.items() if stem == path.name.split(".")[0] or (alone and len(stems) == 1)]
+    if len(places) != 1:
+        raise refusal(
+            path.name,
+            "These word links need their own sentences: a file of a ||| b lines, or two sentence files. "
+            "Where there are several, begin their names alike.",
+        )
+    return places[0]
+
+
+def _data_sets(paths: Sequence[Path], kinds: dict[Path, Kind]) -> list[Table | SemEvalSet]:
     files = [path for path in paths if kinds[path] not in _TABLES]
     several = any(
         sum(kinds[path] == kind for path in files) > most
@@ -82,7 +114,7 @@ def recognise(paths: Sequence[Path]) -> list[Table | SemEvalSet]:
     ]
 
 
-def _kind(path: Path, *, alone: bool) -> Kind:
+def kind_of(path: Path, *, alone: bool) -> Kind:
     suffix = path.suffix.lower()
     try:
         with path.open("rb") as stream:
@@ -94,6 +126,8 @@ def _kind(path: Path, *, alone: bool) -> Kind:
     if magic == b"\xd0\xcf\x11\xe0":
         raise refusal(path.name, "This is an old or password-protected Excel file. Save it as plain XLSX or CSV.")
     head = list(islice(filter(None, map(str.strip, read_lines(path))), 20))
+    if suffix == pharaoh.SUFFIX or _are_links(head):
+        return Kind.PHARAOH
     if not head:
         raise refusal(path.name, "The file is empty.")
     if suffix == ".wa" or (head[0].startswith('<sentence id="') and "".join(head[1:2]).startswith("//")):
@@ -109,6 +143,12 @@ def _kind(path: Path, *, alone: bool) -> Kind:
     if ("chunk" in path.name.lower() and bracketed) or (bracketed > len(head) / 2 and not named_plain):
         return Kind.CHUNKS
     return Kind.DELIMITED if alone and not _SIDE.search(path.name) else Kind.SENTENCES
+
+
+def _are_links(lines: Sequence[str]) -> bool:
+    """Most, so that a slip among them is reported as that."""
+    words = " ".join(lines).replace(",", " ").split()
+    return sum(bool(pharaoh.LINK.fullmatch(word)) for word in words) > 0.75 * len(words)
 
 
 def _semeval_set(paths: list[Path], kinds: dict[Path, Kind]) -> SemEvalSet:

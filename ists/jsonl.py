@@ -11,14 +11,16 @@ from ists.chunks import Chunks, are_valid
 from ists.columns import Columns, find, needed
 from ists.errors import Problems, quoted, refusal
 from ists.filesets import Table
+from ists.languages import Languages
 from ists.limits import MAX_METADATA, TOO_MUCH_METADATA
 from ists.links import Link
 from ists.pairs import Pair
 from ists.records import Record, texts_of
+from ists.scheme import Scheme
 from ists.suggestions import Suggestion
 from ists.tables import tokens_of
 from ists.text import read_lines
-from ists.wa import check_tokens, format_score, parse_meaning
+from ists.wa import check_tokens
 
 _OWN_KEYS = frozenset(
     {"id", "derived_chunks", "links", "metadata", "provenance"}
@@ -31,9 +33,9 @@ def format_record(pair: Pair) -> bytes:
     return orjson.dumps(_record(pair), option=orjson.OPT_APPEND_NEWLINE)
 
 
-def format_suggestion(pair: Pair, suggestion: Suggestion) -> bytes:
+def format_suggestion(pair: Pair, suggestion: Suggestion, scheme: Scheme) -> bytes:
     """A record whose links have their confidence and evidence. That of a leftover chunk's NOALI is not known."""
-    record = _record(suggestion.applied_to(pair))
+    record = _record(suggestion.applied_to(pair, scheme))
     leftovers = record["links"][len(suggestion.links) :]
     links = [each.to_json() for each in suggestion.links]
     links += [{**link, "confidence": None, "alternatives": [], "evidence": []} for link in leftovers]
@@ -80,14 +82,14 @@ def read_records(path: Path, problems: Problems) -> Iterator[tuple[int, dict[str
             yield number, record
 
 
-def read_jsonl(table: Table, columns: Columns, problems: Problems) -> Iterator[tuple[int, Pair]]:
+def read_jsonl(table: Table, columns: Columns, languages: Languages, problems: Problems) -> Iterator[tuple[int, Pair]]:
     name, any_read = table.path.name, False
     for number, record in read_records(table.path, problems):
         if not is_own(record) and not any_read and _find(tuple(record), columns) is None:
             raise needed(name, number, list(record), columns)
         any_read = True
         try:
-            pair = _own_pair(record) if is_own(record) else _raw_pair(record, columns)
+            pair = _own_pair(record) if is_own(record) else _raw_pair(record, columns, languages)
             orjson.dumps([[[record]]])  # What is nested too deeply to be exported later is found now.
             if pair.metadata and len(orjson.dumps(pair.metadata).decode()) > MAX_METADATA:
                 raise ValueError(TOO_MUCH_METADATA)
@@ -103,12 +105,14 @@ def is_own(record: Mapping[str, Any]) -> bool:
     return "tokens1" in record and "tokens2" in record
 
 
-def _raw_pair(record: dict[str, Any], columns: Columns) -> Pair:
+def _raw_pair(record: dict[str, Any], columns: Columns, languages: Languages) -> Pair:
     keys = tuple(record)
     places = _find(keys, columns)
     if places is None:
         raise ValueError(f"The record lacks a key that the first has. It has {', '.join(map(quoted, keys[:30]))}.")
-    first, second = (_sentence(record, keys[place]) for place in places[:2])
+    first, second = (
+        _sentence(record, keys[place], language) for place, language in zip(places[:2], languages, strict=True)
+    )
     pair_id = None if places.id is None else _id(record[keys[places.id]])
     metadata = {key: record[key] for i, key in enumerate(keys) if i not in places}
     texts = _text(record[keys[places.sentence1]], first), _text(record[keys[places.sentence2]], second)
@@ -161,11 +165,11 @@ def _object(record: dict[str, Any], key: str) -> dict[str, Any]:
     return value
 
 
-def _sentence(record: dict[str, Any], key: str) -> tuple[str, ...]:
+def _sentence(record: dict[str, Any], key: str, language: str) -> tuple[str, ...]:
     value = record[key]
     if isinstance(value, dict | bool):
         raise ValueError(f"{quoted(key)} must be text or a list of tokens.")
-    return _tokens(record, key) if isinstance(value, list) else tokens_of("" if value is None else str(value))
+    return _tokens(record, key) if isinstance(value, list) else tokens_of("" if value is None else str(value), language)
 
 
 def _tokens(record: dict[str, Any], key: str) -> tuple[str, ...]:
@@ -190,10 +194,20 @@ def _link(data: object, length1: int, length2: int) -> Link:
     modifiers = data.get("modifiers") or []
     if not isinstance(modifiers, list) or not (data["source"] or data["target"]):
         raise ValueError('A link needs tokens on at least one side, and its "modifiers" are a list.')
-    label = "_".join(str(tag).strip() for tag in (data.get("type"), *modifiers))
-    link = Link(tuple(data["source"]), tuple(data["target"]), *parse_meaning(label, format_score(data.get("score"))))
+    name, *tags = ("" if tag is None else str(tag).strip() for tag in (data.get("type"), *modifiers))
+    link = Link(tuple(data["source"]), tuple(data["target"]), name, _score(data.get("score")), tuple(tags))
     check_tokens(link, length1, length2)
     return link
+
+
+def _score(value: object) -> float | None:
+    if value in (None, "NIL"):
+        return None
+    try:
+        score = float(str(value))
+    except ValueError:
+        raise ValueError(f"The score must be a number from 0 to 5, or null, not {quoted(value)}.") from None
+    return int(score) if score.is_integer() else score
 
 
 def _are_indices(value: object) -> bool:

@@ -1,31 +1,23 @@
-"""Links between the tokens of two sentences, with the task's types and scores."""
+"""Links between the tokens of two sentences, with their labels and scores."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
-#: The types that join two sides, each with the scores that new work may give it.
-SCORES: Mapping[str, tuple[int, ...]] = {
-    "EQUI": (5,),
-    "OPPO": (1, 2, 3, 4),
-    "SPE1": (1, 2, 3, 4),
-    "SPE2": (1, 2, 3, 4),
-    "SIMI": (1, 2, 3, 4),
-    "REL": (1, 2, 3, 4),
-}
-LINK_TYPES = tuple(SCORES)
-#: Types for a chunk with no counterpart. ALIC comes from the 2015 data and is only read.
-UNALIGNED_TYPES = ("NOALI", "ALIC")
-MODIFIERS = ("FACT", "POL")
+from ists.scheme import Scheme
+from ists.scheme_files import SEMEVAL
 
-_MIRRORED = {"SPE1": "SPE2", "SPE2": "SPE1"}
+#: The task's own types, each with the scores that new work may give it. The English models and `.wa` files speak these.
+SCORES: Mapping[str, tuple[int, ...]] = {label.name: label.scores for label in SEMEVAL.labels}
+LINK_TYPES = tuple(SCORES)
+MODIFIERS = SEMEVAL.modifier_names
 
 
 @dataclass(frozen=True, slots=True)
 class Link:
     """Tokens of sentence 1 (`source`) joined to tokens of sentence 2 (`target`).
 
-    Indices count from 0. An empty side means "no counterpart", and a score of None is NIL.
+    `type` is its label's name. Indices count from 0. An empty side means "no counterpart", and a score of None is NIL.
     """
 
     source: tuple[int, ...]
@@ -54,12 +46,20 @@ class Link:
     @property
     def meaning(self) -> tuple[frozenset[int], frozenset[int], frozenset[str], float | None]:
         """What two links must share to be the same link: token sets, tags and score."""
-        return (*self.sides, self.tags, self.score if self.aligned else None)
+        return (*self.sides, self.tags, self.score)
 
-    def swapped(self) -> "Link":
+    def swapped(self, scheme: Scheme = SEMEVAL) -> "Link":
         """The same link when the two sentences change places."""
-        mirrored = _MIRRORED.get(self.type, self.type)
-        return Link(self.target, self.source, mirrored, self.score, self.modifiers)
+        return Link(self.target, self.source, scheme.mirror_of(self.type), self.score, self.modifiers)
+
+    def under(self, scheme: Scheme) -> "Link":
+        """A stored link, with the name that its label has now."""
+        return replace(self, type=scheme.aliases[self.type]) if self.type in scheme.aliases else self
+
+    def counts_in(self, scheme: Scheme) -> bool:
+        """Whether it is a link in its own right, and not just a note on words that are left over."""
+        label = scheme.offered.get(self.type)
+        return self.aligned or not self.type or bool(label and label.sides.admits(*map(bool, self.sides)))
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -78,16 +78,14 @@ class Link:
 
 def nearest_allowed_score(link_type: str, score: float | None) -> int | None:
     """The score that new work would give in place of an irregular one."""
-    if link_type not in SCORES:
-        return None
-    return min(SCORES[link_type], key=lambda allowed: abs(allowed - (score or 0)))
+    return SEMEVAL.offered[link_type].nearest_score(score) if link_type in SCORES else None
 
 
-def meanings(links: Iterable[Link]) -> frozenset[object]:
+def meanings(links: Iterable[Link], scheme: Scheme = SEMEVAL) -> frozenset[object]:
     """What a set of links says, whatever their order and however the leftovers are chunked."""
     said: set[object] = set()
     for link in links:
-        if link.aligned:
+        if link.counts_in(scheme):
             said.add(link.meaning)
         elif link.modifiers:
             said.update((1, token, link.tags) for token in link.source)

@@ -1,4 +1,4 @@
-"""The four official F1 figures of SemEval-2016 Task 2."""
+"""The four official F1 figures of SemEval-2016 Task 2, and the same for any other scheme."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ists.links import Link
 from ists.pairs import Pair
+from ists.scheme import Scheme, Unit
+from ists.scheme_files import SEMEVAL
 
 PUNCTUATION = frozenset(".,:'`?;\"-")
 
@@ -19,6 +21,11 @@ class Figures(NamedTuple):
 
 #: The figures' names as the task prints them.
 NAMES = ("Ali", "Type", "Score", "Type+Score")
+
+
+def figure_names(scheme: Scheme) -> dict[str, str]:
+    """The figures that say something under a scheme, by field. The last of them counts all that a link says."""
+    return dict(zip(Figures._fields, NAMES, strict=True)) if scheme.scored else {"ali": "Links", "type_score": "Labels"}
 
 
 class Tally(NamedTuple):
@@ -36,17 +43,18 @@ class Tally(NamedTuple):
     gold_type_score: float
 
 
-Cells = dict[tuple[int, int], Link]
+#: What is counted, each with its weight and its link.
+Cells = dict[object, tuple[float, Link]]
 
 
-def evaluate(gold: Iterable[Pair], system: Iterable[Pair]) -> Figures:
+def evaluate(gold: Iterable[Pair], system: Iterable[Pair], scheme: Scheme = SEMEVAL) -> Figures:
     """Score `system` against `gold`, matching pairs by id. A pair on one side only counts as wrong."""
     unmatched = {pair.id: pair for pair in system}
     tallies = []
     for pair in gold:
         other = unmatched.pop(pair.id, None)
-        tallies.append(tally(pair, (other.links or ()) if other else ()))
-    tallies.extend(tally(Pair(pair.id, (), ()), pair.links or ()) for pair in unmatched.values())
+        tallies.append(tally(pair, (other.links or ()) if other else (), scheme))
+    tallies.extend(tally(Pair(pair.id, (), ()), pair.links or (), scheme) for pair in unmatched.values())
     return figures(tallies)
 
 
@@ -63,10 +71,10 @@ def mismatches(gold: Sequence[Pair], system: Sequence[Pair]) -> Iterator[str]:
     return (f"{what}: {count:,}." for what, count in counts.items() if count)
 
 
-def tally(gold: Pair, system_links: Iterable[Link]) -> Tally:
+def tally(gold: Pair, system_links: Iterable[Link], scheme: Scheme = SEMEVAL) -> Tally:
     """Compare one pair's gold links with a system's."""
-    gold_cells = _cells(gold.links or (), gold)
-    system_cells = _cells(system_links, gold)
+    gold_cells = _cells(gold.links or (), gold, scheme)
+    system_cells = _cells(system_links, gold, scheme)
     return Tally(*_credit(system_cells, gold_cells), *_credit(gold_cells, system_cells))
 
 
@@ -82,29 +90,37 @@ def _share(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 
 
-def _cells(links: Iterable[Link], gold: Pair) -> Cells:
-    """Every (token, token) cell of the links, punctuation aside. A later link takes a cell over."""
+def _cells(links: Iterable[Link], gold: Pair, scheme: Scheme) -> Cells:
+    """A link between words or runs counts once. One between chunks counts by its cells, as the task has it.
+
+    A cell is a token against a token, punctuation aside, and a later link takes it over. A label on one side alone
+    has a cell for each of its tokens.
+    """
+    links = [link for link in links if link.counts_in(scheme)]
+    if scheme.links != Unit.CHUNKS:
+        return {link.sides: (1.0, link) for link in links}
     dropped1 = {i for i, token in enumerate(gold.tokens1) if token in PUNCTUATION}
     dropped2 = {j for j, token in enumerate(gold.tokens2) if token in PUNCTUATION}
-    return {
+    cells = {
         (i, j): link
         for link in links
-        for i in link.source
+        for i in link.source or (None,)
         if i not in dropped1
-        for j in link.target
+        for j in link.target or (None,)
         if j not in dropped2
     }
+    rows = Counter(i for i, _ in cells)
+    columns = Counter(j for _, j in cells)
+    return {(i, j): (1 / max(rows[i], columns[j]) if link.aligned else 1.0, link) for (i, j), link in cells.items()}
 
 
 def _credit(cells: Cells, other: Cells) -> tuple[float, float, float, float, float]:
     """The weight of `cells`, then how much of it `other` shares under each of the four figures."""
-    rows = Counter(i for i, _ in cells)
-    columns = Counter(j for _, j in cells)
     total = ali = by_type = by_score = by_both = 0.0
-    for (i, j), link in cells.items():
-        weight = 1 / max(rows[i], columns[j])
+    for cell, (weight, link) in cells.items():
         total += weight
-        if (match := other.get((i, j))) is not None:
+        if cell in other:
+            _, match = other[cell]
             overlap = len(link.tags & match.tags) / len(link.tags | match.tags)
             closeness = 1 - abs((link.score or 0) - (match.score or 0)) / 5
             ali += weight

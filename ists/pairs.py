@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
-from ists.chunks import Chunks, spans
+from ists.chunks import Chunks, spans, words
 from ists.links import Link
 
 #: The longest sentence that can be imported or aligned, in tokens.
@@ -39,6 +39,10 @@ class Pair:
         """The pair with its sentences changing places."""
         links = None if self.links is None else tuple(link.swapped() for link in self.links)
         return Pair(self.id, self.tokens2, self.tokens1, self.chunks2, self.chunks1, links, self.metadata)
+
+    def by_word(self) -> Self:
+        """With each word as a chunk."""
+        return replace(self, chunks1=words(len(self.tokens1)), chunks2=words(len(self.tokens2)))
 
     def without_links(self) -> "Pair":
         return replace(self, links=None)

@@ -16,6 +16,8 @@ class Record(Pair):
     provenance: Mapping[str, Any] | None = field(default=None, hash=False)
     #: Boundaries that go back to links and not to a person, kept out of `chunks1` so that no chunker learns them.
     derived_chunks: tuple[Chunks, Chunks] | None = None
+    #: Why the links that its file has were left out.
+    misfit: str = ""
 
 
 def texts_of(pair: Pair) -> tuple[str, str]:

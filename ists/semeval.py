@@ -7,14 +7,16 @@ from pathlib import Path
 from ists.chunks import Chunks
 from ists.errors import Problems, quoted
 from ists.filesets import SemEvalSet
+from ists.languages import UNSPACED, Languages
 from ists.lines import chunks_on, is_derived, parse_chunked, parse_sentence
 from ists.pairs import Pair
 from ists.records import Record
+from ists.tables import tokens_of
 from ists.text import read_lines
 from ists.wa import read_wa
 
 
-def read_set(files: SemEvalSet, problems: Problems) -> Iterator[tuple[int, Pair]]:
+def read_set(files: SemEvalSet, languages: Languages, problems: Problems) -> Iterator[tuple[int, Pair]]:
     """Each pair with its line in the `.wa` file, or else in the others."""
     marked: set[int] = set()
     blocks = read_wa(files.wa, problems, derived=marked) if files.wa else iter(())
@@ -37,8 +39,17 @@ def read_set(files: SemEvalSet, problems: Problems) -> Iterator[tuple[int, Pair]
         tokens2, chunks2 = _side(files, 1, given.tokens2, number, lines, problems)
         if chunks1 and chunks2 and (start in marked or any(map(is_derived, lines[-2:]))):
             yield start, Record(given.id, tokens1, tokens2, links=given.links, derived_chunks=(chunks1, chunks2))
+        elif not (files.wa or files.chunks or files.links) and any(map(_is_raw, (tokens1, tokens2), languages)):
+            texts = lines[0].strip(), lines[1].strip()
+            tokens1, tokens2 = map(tokens_of, texts, languages)
+            yield start, Record(None, tokens1, tokens2, texts=texts)
         else:
             yield start, Pair(given.id, tokens1, tokens2, chunks1, chunks2, given.links)
+
+
+def _is_raw(tokens: tuple[str, ...], language: str) -> bool:
+    """A sentence file's tokens are as given, unless its language has no spaces and no one has put any in."""
+    return language in UNSPACED and sum(map(len, tokens)) > UNSPACED[language] * len(tokens)
 
 
 def _rows(paths: tuple[Path, ...], problems: Problems) -> Iterator[tuple[int, tuple[str, ...] | None]]:

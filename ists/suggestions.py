@@ -3,9 +3,11 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from ists.chunks import Chunks, spans, with_leftovers
+from ists.chunks import Chunks, with_leftovers
 from ists.links import Link
 from ists.pairs import Pair
+from ists.scheme import Scheme
+from ists.scheme_files import SEMEVAL
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,18 +37,19 @@ class Alternative:
     """A runner-up type for a link, with its likeliest score."""
 
     type: str
-    score: int
+    score: int | None
     probability: float
 
 
 @dataclass(frozen=True, slots=True)
 class SuggestedLink:
-    """`confidence` is the probability that tokens, type and score are all right."""
+    """`confidence` is the probability that tokens, type and score are all right, and `sides` that the tokens are."""
 
     link: Link
     confidence: float
     alternatives: tuple[Alternative, ...] = ()
     evidence: tuple[Evidence, ...] = ()
+    sides: float = 1.0
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -59,7 +62,7 @@ class SuggestedLink:
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """The aligned links of one pair; chunks in no link are NOALI.
+    """The links of one pair, without the NOALI of the chunks that are left over.
 
     `confidence` is the probability that the whole pair needs no correction.
     """
@@ -69,11 +72,8 @@ class Suggestion:
     links: tuple[SuggestedLink, ...]
     confidence: float
 
-    def applied_to(self, pair: Pair) -> Pair:
-        """`pair` with these chunks and links, every token covered."""
-        links = with_leftovers(
-            (suggested.link for suggested in self.links),
-            spans(self.chunks1, len(pair.tokens1)),
-            spans(self.chunks2, len(pair.tokens2)),
-        )
-        return replace(pair, chunks1=self.chunks1, chunks2=self.chunks2, links=links)
+    def applied_to(self, pair: Pair, scheme: Scheme = SEMEVAL) -> Pair:
+        """`pair` with these chunks and links. Where the scheme has NOALI, every token is covered."""
+        pair = replace(pair, chunks1=self.chunks1, chunks2=self.chunks2)
+        links = tuple(suggested.link for suggested in self.links)
+        return replace(pair, links=with_leftovers(links, pair.spans1, pair.spans2) if scheme.noali else links)

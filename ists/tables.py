@@ -10,6 +10,7 @@ from ists import delimited, xlsx
 from ists.columns import Columns, Places, distinct, find, needed
 from ists.errors import Problems, quoted, refusal
 from ists.filesets import ACCEPTED, Kind, Table
+from ists.languages import Languages
 from ists.limits import MAX_CHARACTERS, MAX_COLUMNS, MAX_METADATA, TOO_MUCH_METADATA
 from ists.pairs import Pair
 from ists.records import Record
@@ -54,7 +55,7 @@ def open_grid(table: Table, columns: Columns, problems: Problems) -> Iterator[Gr
     yield _checked(table, _grid(rows, columns))
 
 
-def read_table(table: Table, columns: Columns, problems: Problems) -> Iterator[tuple[int, Pair]]:
+def read_table(table: Table, columns: Columns, languages: Languages, problems: Problems) -> Iterator[tuple[int, Pair]]:
     name = table.path.name
     with open_grid(table, columns, problems) as grid:
         names = distinct(grid.header)
@@ -78,15 +79,13 @@ def read_table(table: Table, columns: Columns, problems: Problems) -> Iterator[t
             if pair_id.endswith(".0") and pair_id[:-2].isdigit():  # pandas writes 12.0 once a column has a gap.
                 pair_id = pair_id[:-2]
             texts = cells[first].strip(), cells[second].strip()
-            yield (
-                line,
-                Record(pair_id or None, tokens_of(texts[0]), tokens_of(texts[1]), metadata=metadata, texts=texts),
-            )
+            tokens1, tokens2 = map(tokens_of, texts, languages)
+            yield line, Record(pair_id or None, tokens1, tokens2, metadata=metadata, texts=texts)
 
 
-def tokens_of(cell: str) -> tuple[str, ...]:
+def tokens_of(cell: str, language: str) -> tuple[str, ...]:
     """A cell's tokens. One far past the limit is left whole, to be refused at no cost."""
-    return (cell,) if len(cell) > 2 * MAX_CHARACTERS else tokenise(cell)
+    return (cell,) if len(cell) > 2 * MAX_CHARACTERS else tokenise(cell, language)
 
 
 def _grid(rows: Iterator[Row], columns: Columns) -> Grid:

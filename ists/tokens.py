@@ -1,7 +1,13 @@
-"""Raw text into tokens, split as the task's data is. No character is changed, and only white space is dropped."""
+"""Raw text into tokens. No character is changed, and only white space is dropped.
+
+English is split as the task's data is, and any other language at the word boundaries that ICU finds in it.
+"""
 
 import re
 from functools import lru_cache
+from itertools import accumulate, pairwise
+
+from icu4py.breakers import WordBreaker
 
 _ABBREVIATIONS = (
     "Mr|Mrs|Ms|Dr|Prof|Sr|Jr|St|Mt|Gov|Sen|Rep|Gen|Col|Lt|Sgt|Capt|Rev|Inc|Corp|Co|Ltd|Bros|vs|etc|approx|"
@@ -16,13 +22,17 @@ _ALWAYS = re.compile(
     r"""|[…—;"“”„«»()\[\]{}¿¡]|(?<!\d)[,:]|[,:](?!\d))"""
 )
 _ADDRESS = re.compile(r"""([("“\[]?)((?:https?://|www\.)\S*[\w/=])(\W{0,9})""")
+#: No token ends inside one of these. The last keeps a zero-width space from being a token that no one can see.
+_UNBROKEN = re.compile(r"\w(?:-\w)+|\.{2,}|-{2,}|[!?]{2,}|^\u200b+.\u200b*|.\u200b+")
 _CLITIC = re.compile(r"(?:n['’]t|['’](?:s|re|ve|ll|d|m))$", re.IGNORECASE)
 _OPENING = "'‘`$€£¥"
 _CLOSING = ".'’%"
 
 
-def tokenise(text: str) -> tuple[str, ...]:
+def tokenise(text: str, language: str = "en") -> tuple[str, ...]:
     words = text.split()
+    if language != "en":
+        return tuple(token for word in words for token in _break_word(word, language))
     tokens: list[str] = []
     for word in words:
         if word.isalnum():
@@ -32,6 +42,17 @@ def tokenise(text: str) -> tuple[str, ...]:
     if len(tokens) > 1 and _INITIAL.fullmatch(tokens[-1]):  # "… to terminal A." ends a sentence, not an initial.
         tokens[-1:] = tokens[-1][:-1], "."
     return tuple(tokens)
+
+
+@lru_cache(maxsize=8192)
+def _break_word(word: str, language: str) -> tuple[str, ...]:
+    """A web address stays whole, and so do "bien-aimé" and "...", which ICU takes apart."""
+    if _ADDRESS.fullmatch(word):
+        return _split_word(word)
+    whole = {place for found in _UNBROKEN.finditer(word) for place in range(found.start() + 1, found.end())}
+    # ICU's own offsets count in UTF-16.
+    starts = [start for start in accumulate(map(len, WordBreaker(word, language)), initial=0) if start not in whole]
+    return tuple(word[start:end] for start, end in pairwise(starts))
 
 
 @lru_cache(maxsize=8192)

@@ -11,8 +11,9 @@ from ists.chunks import spans, with_leftovers
 from ists.errors import Problems, quoted
 from ists.escape import escape_id, escape_tokens, unescape, unescape_tokens
 from ists.ids import numbered
-from ists.links import LINK_TYPES, MODIFIERS, UNALIGNED_TYPES, Link
+from ists.links import LINK_TYPES, MODIFIERS, Link
 from ists.pairs import Pair
+from ists.scheme import UNALIGNED_TYPES, Scheme, Sides
 from ists.text import read_lines
 
 HEADER = re.compile(r'sentence id="([^"]*)"')
@@ -149,6 +150,14 @@ def check_tokens(link: Link, length1: int, length2: int) -> None:
     for sentence, side, length in ((1, link.source, length1), (2, link.target, length2)):
         if side and max(side) >= length:
             raise ValueError(f"A link names token {max(side) + 1} of sentence {sentence}, which has {length} tokens.")
+
+
+def fits_wa(scheme: Scheme) -> bool:
+    """Whether the task's own tools would accept whatever this scheme allows."""
+    typed = all(
+        label.name in LINK_TYPES and label.scores and label.sides == Sides.BOTH for label in scheme.offered.values()
+    )
+    return typed and scheme.noali and {*scheme.modifier_names} <= {*MODIFIERS}
 
 
 def write_wa(pairs: Iterable[Pair], stream: TextIO) -> None:

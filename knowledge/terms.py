@@ -10,6 +10,8 @@ from typing import NamedTuple
 #: From an irregular form to its dictionary forms, such as "mice" to "mouse".
 Irregular = Callable[[str], Iterable[str]]
 
+#: Marks that writers may leave out: accents, and Hebrew's and Arabic's vowels. Other scripts' marks tell words apart.
+_ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]")
 _INITIALS = re.compile(r"\b(?:[^\W\d]\.)+[^\W\d]\b")
 #: A number or a run of letters, with the signs that tell "C++" from "C" and "CD4-" from "CD4". Or other punctuation.
 _PART = re.compile(r"(?:\d+(?:\.\d+)*|[^\W\d_]+)(?:[+#]+|-(?!\S))?|[^\w\s.'/‐-―-]")
@@ -35,7 +37,7 @@ class Occurrence(NamedTuple):
 def parts(text: str) -> tuple[str, ...]:
     """What spellings of a term have in common: "Type-2", "type 2" and "type2" are alike, as are "U.S." and "US"."""
     letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    plain = _ACCENTS.sub("", letters)
     plain = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), plain)
     return tuple(_PART.findall(re.sub(r"'s\b", "", plain)))
 

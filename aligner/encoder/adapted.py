@@ -31,7 +31,7 @@ MAX_PIECES = 2048
 #: Each word can carry one of this many marks, such as "starts a chunk", which the encoder learns to read.
 MARKS = 8
 #: Prediction runs about this many pieces at a time.
-_PIECES_A_PASS = {"cpu": 512, "cuda": 8192}
+PIECES_A_PASS = {"cpu": 512, "cuda": 8192}
 #: The linear layers of a transformer block, as BERT, RoBERTa, DeBERTa, MPNet and DistilBERT name them.
 _LINEAR = r"query|key|value|_proj|dense|\.[qkvo]|_lin|lin[12]"
 #: The frozen table of word embeddings is half of an encoder, so all models on that encoder share it.
@@ -53,10 +53,11 @@ class Pieces:
 
 def load_transformer(pretrained: Pretrained, layers: int | None = None) -> Any:
     """The bare encoder, or its first `layers`, without the report that its classification head goes unused."""
+    folder = pretrained.folder()  # A download shows its progress, and loading does not.
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     depth: dict[str, Any] = {} if layers is None else {"num_hidden_layers": layers}
-    return AutoModel.from_pretrained(pretrained.folder(), dtype=torch.float32, use_safetensors=True, **depth)
+    return AutoModel.from_pretrained(folder, dtype=torch.float32, use_safetensors=True, **depth)
 
 
 def load_tokenizer(pretrained: Pretrained) -> Tokenizer:
@@ -146,7 +147,7 @@ class Encoder(nn.Module):
     def read(self, pairs: Sequence[Pieces]) -> list[Tensor]:
         """For prediction: the word vectors of any number of pairs, a few at a time."""
         words: dict[int, Tensor] = {}
-        for places in runs(range(len(pairs)), lambda place: len(pairs[place]), _PIECES_A_PASS[device().type]):
+        for places in runs(range(len(pairs)), lambda place: len(pairs[place]), PIECES_A_PASS[device().type]):
             words.update(zip(places, self([pairs[place] for place in places]), strict=True))
         return [words[place] for place in range(len(pairs))]
 
@@ -169,23 +170,7 @@ class Encoder(nn.Module):
         if self.is_deberta:
             deberta.fold(self.adapted)
         if samples and int8.is_supported():
-            self._quantise(samples)
+            int8.quantise(self.adapted, lambda: self.eval()(samples))
         else:
             self.lighten()
         release_freed_memory()
-
-    @torch.no_grad()
-    def _quantise(self, samples: Sequence[Pieces]) -> None:
-        peaks: dict[nn.Module, Tensor] = {}
-
-        def note(linear: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-            peak = inputs[0].flatten(0, -2).abs().amax(0).float()
-            peaks[linear] = torch.maximum(peak, peaks.get(linear, peak))
-
-        linears = {name: module for name, module in self.adapted.named_modules() if isinstance(module, nn.Linear)}
-        hooks = [linear.register_forward_pre_hook(note) for linear in linears.values()]
-        self.eval()(samples)
-        for hook, (name, linear) in zip(hooks, linears.items(), strict=True):
-            hook.remove()
-            if linear in peaks:
-                self.adapted.set_submodule(name, int8.Int8Linear(linear, peaks[linear]))

@@ -3,6 +3,8 @@
 Each token is scaled on its own and integer sums are exact, so a token's output does not depend on its batch.
 """
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 
@@ -44,6 +46,24 @@ class Int8Linear(nn.Module):
             rounded, 1.0, _ZERO, self.packed, self.scales, self.zeros, None, 1.0, 0, torch.float32, "none", [], ""
         )
         return torch.addcmul(self.offsets, products, steps, out=products).view(*vectors.shape[:-1], -1)
+
+
+@torch.no_grad()
+def quantise(model: nn.Module, run: Callable[[], object]) -> None:
+    """Replace each linear layer of a frozen `model` that `run` uses. It runs the model on typical input."""
+    peaks: dict[nn.Module, Tensor] = {}
+
+    def note(linear: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        peak = inputs[0].flatten(0, -2).abs().amax(0).float()
+        peaks[linear] = torch.maximum(peak, peaks.get(linear, peak))
+
+    linears = {name: module for name, module in model.named_modules() if isinstance(module, nn.Linear)}
+    hooks = [linear.register_forward_pre_hook(note) for linear in linears.values()]
+    run()
+    for hook, (name, linear) in zip(hooks, linears.items(), strict=True):
+        hook.remove()
+        if linear in peaks:
+            model.set_submodule(name, Int8Linear(linear, peaks[linear]))
 
 
 def _has(instructions: str) -> bool:

@@ -1,0 +1,73 @@
+"""A system's file against a gold file, in whichever formats they are."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from ists import pharaoh, word_metric
+from ists.errors import refusal
+from ists.filesets import Kind, kind_of
+from ists.ids import numbered
+from ists.metric import evaluate, figure_names, mismatches
+from ists.pairs import Pair
+from ists.reading import ReadAs, read_pairs
+from ists.scheme import Scheme
+from ists.scheme_files import SEMEVAL, is_semeval, preset
+from ists.wa import read_for_scoring
+
+
+class Report(NamedTuple):
+    figures: dict[str, float]
+    #: Signs that the files are not of the same data set.
+    caveats: list[str]
+
+
+def score_files(gold: Path, system: Path, scheme: Scheme | None = None, count_from: int | None = None) -> Report:
+    """Pairs are matched by id or, if either file is a Pharaoh file, by their order.
+
+    The scheme is `words` for those unless one is given, and `count_from` is for a file that does not show it.
+    """
+    kinds = {path: kind_of(path, alone=True) if path.stat().st_size else None for path in (gold, system)}
+    by_order = Kind.PHARAOH in kinds.values()
+    scheme = scheme or (preset("words") if by_order else SEMEVAL)
+    gold_pairs = _read(gold, kinds[gold], ReadAs(scheme, count_from=count_from))
+    system_pairs = _read(system, kinds[system], ReadAs(scheme, links="suggestions", count_from=count_from))
+    for path, pairs in ((gold, gold_pairs), (system, system_pairs)):
+        if not any(pair.links is not None for pair in pairs) and (path == gold or kinds[path]):
+            raise refusal(
+                path.name,
+                'This is not a .wa file: it has no <sentence id="…">. Nor is it Pharaoh or JSON Lines with links.',
+            )
+    if by_order:
+        system_pairs = _in_order(gold_pairs, system_pairs, system.name)
+    caveats = [] if by_order else list(mismatches(gold_pairs, system_pairs))
+    if not pharaoh.holds(scheme):
+        figures = evaluate(gold_pairs, system_pairs, scheme)
+        return Report({name: getattr(figures, field) for field, name in figure_names(scheme).items()}, caveats)
+    wanted, said = ({pair.id: pair.links or () for pair in pairs} for pairs in (gold_pairs, system_pairs))
+    both = ((wanted.get(key, ()), said.get(key, ())) for key in wanted | said)
+    return Report(dict(zip(word_metric.NAMES, word_metric.evaluate_words(both, scheme.default), strict=True)), caveats)
+
+
+def _read(path: Path, kind: Kind | None, read_as: ReadAs) -> list[Pair]:
+    if kind == Kind.PHARAOH:
+        pharaoh.check_scheme(path, read_as.scheme)
+        file = pharaoh.Pharaoh(path)
+        try:
+            first = file.first_word(None)
+        except pharaoh.CountingNeeded:
+            first = file.first_word(read_as.count_from)
+        return [Pair(str(n), (), (), links=links) for n, links in enumerate(file.links(first, read_as.scheme), 1)]
+    if kind == Kind.JSONL or (kind == Kind.WA and not is_semeval(read_as.scheme)):
+        return list(numbered(read_pairs([path], read_as=read_as)))
+    return read_for_scoring(path)
+
+
+def _in_order(gold: Sequence[Pair], system: Sequence[Pair], name: str) -> list[Pair]:
+    """The system's pairs with gold's ids. Only blank lines at the end of a file may be without a partner."""
+    if any(pair.links for pair in (*gold[len(system) :], *system[len(gold) :])):
+        raise refusal(
+            name, f"The file has {len(system):,} pairs and the gold {len(gold):,}, so they cannot be matched."
+        )
+    return [replace(pair, id=wanted.id) for wanted, pair in zip(gold, system, strict=False)]
