@@ -7,16 +7,20 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from torch import Tensor
+
 from aligner.batches import halving, runs
 from aligner.calibration import Confidence
-from aligner.catalog import CHUNKER, part_folder, read_config
+from aligner.catalog import CHUNKER, check_serves, part_folder, read_config, scheme_of
 from aligner.chunker import Chunked, Chunker
 from aligner.errors import ModelError, PairTooLong
+from aligner.labelling.head import LABELS, LabelHead
 from aligner.lexical import Matrix
 from aligner.rules.decisions import decided, with_effects
 from ists.links import Link
 from ists.pairs import MAX_TOKENS, Pair
-from ists.suggestions import Suggestion
+from ists.scheme import Scheme
+from ists.suggestions import SuggestedLink, Suggestion
 from knowledge.graph import Graph
 
 #: Pairs are aligned together up to this many tokens, which bounds the memory whatever a caller passes.
@@ -27,20 +31,32 @@ class Aligner(ABC):
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.config = read_config(folder)
+        self.scheme = scheme_of(folder)
         self.confidence = Confidence.load(folder)
 
-    def align(self, pairs: Sequence[Pair], graph: Graph | None = None) -> list[Suggestion]:
-        """One suggestion for each pair. Given chunks are kept, and missing ones come from the chunker."""
+    def align(
+        self, pairs: Sequence[Pair], graph: Graph | None = None, scheme: Scheme | None = None
+    ) -> list[Suggestion]:
+        """One suggestion for each pair, under the model's own scheme unless one is given.
+
+        Given chunks are kept, and missing ones come from the chunker.
+        """
+        scheme = scheme or self.scheme
+        check_serves(self.config["method"], scheme)
         check_lengths(pairs)
-        pairs = [pair.without_links() for pair in pairs]
+        pairs = [(pair if scheme.chunked else pair.by_word()).without_links() for pair in pairs]
         said: dict[int, Suggestion] = {}
         for places in runs(range(len(pairs)), lambda k: len(pairs[k].tokens1 + pairs[k].tokens2), _TOKENS_AT_ONCE):
-            suggestions = halving(lambda some: self._align(some, graph), [pairs[place] for place in places])
+            suggestions = halving(lambda some: self._align(some, graph, scheme), [pairs[place] for place in places])
             said.update(zip(places, suggestions, strict=True))
         return [said[place] for place in range(len(pairs))]
 
+    def propose(self, pairs: Sequence[Pair], graph: Graph | None, scheme: Scheme) -> list[tuple[Chunked, Suggestion]]:
+        """The model's own word on at least one pair, in the scheme's labels, before calibration and the glossary."""
+        return self.chunk_and_suggest(pairs, graph)
+
     def chunk_and_suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[tuple[Chunked, Suggestion]]:
-        """The model's own word on at least one pair, before calibration and the glossary."""
+        """The same, in SemEval's labels."""
         raw = [pair for pair in pairs if not pair.chunked]
         guesses = iter(self.chunker.chunk(raw, graph) if raw else ())
         chunked = [Chunked(pair, (), ()) if pair.chunked else next(guesses) for pair in pairs]
@@ -62,12 +78,14 @@ class Aligner(ABC):
     def chunker(self) -> Chunker:
         return Chunker.load(part_folder(self.folder, CHUNKER))
 
-    def _align(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:
-        chunked, suggestions = zip(*self.chunk_and_suggest(pairs, graph), strict=True)
+    def _align(self, pairs: Sequence[Pair], graph: Graph | None, scheme: Scheme) -> list[Suggestion]:
+        chunked, suggestions = zip(*self.propose(pairs, graph, scheme), strict=True)
         calibrated = [self._calibrated(suggestion) for suggestion in suggestions]
-        heeded = decided([each.pair for each in chunked], calibrated, graph, lambda some: self.weigh(some, graph))
+        heeded = decided(
+            [each.pair for each in chunked], calibrated, graph, lambda some: self.weigh(some, graph), scheme
+        )
         return [
-            with_effects(suggestion if pair.chunked else self._doubting_chunks(suggestion, guess))
+            with_effects(suggestion if pair.chunked else self._doubting_chunks(suggestion, guess), scheme)
             for pair, suggestion, guess in zip(pairs, heeded, chunked, strict=True)
         ]
 
@@ -83,6 +101,24 @@ class Aligner(ABC):
         )
         sure = self.confidence.chunks(min(math.prod(guess.certainty1), math.prod(guess.certainty2)))
         return replace(suggestion, links=links, confidence=suggestion.confidence * sure)
+
+
+class SchemeAligner(Aligner):
+    """An aligner that can learn other labels than SemEval's."""
+
+    @cached_property
+    def head(self) -> LabelHead | None:
+        return LabelHead.load(self.folder, LABELS) if (self.folder / f"{LABELS}.json").exists() else None
+
+    @abstractmethod
+    def words(self, pairs: Sequence[Pair]) -> list[Tensor]:
+        """Each chunked pair's vectors (words of both sentences, width)."""
+
+    @abstractmethod
+    def typed(
+        self, pairs: Sequence[Pair], links: Sequence[Sequence[Link]], words: Sequence[Tensor], graph: Graph | None
+    ) -> list[Sequence[SuggestedLink]]:
+        """The SemEval types of given `links` in chunked pairs."""
 
 
 def check_lengths(pairs: Sequence[Pair]) -> None:

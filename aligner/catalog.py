@@ -5,8 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from aligner.errors import ModelError
+from ists.errors import InputError
+from ists.languages import ENGLISH, Languages
+from ists.scheme import Scheme
+from ists.scheme_files import SEMEVAL, is_semeval, scheme_from
 
-METHODS = ("default", "pointer", "imatch")
+#: These align chunks of English.
+ENGLISH_METHODS = ("default", "pointer", "imatch")
+MULTILINGUAL = "multilingual"
+METHODS = (*ENGLISH_METHODS, MULTILINGUAL)
 SHIPPED = Path(__file__).parent / "weights"
 CONFIG = "config.json"
 #: The layout of model folders that this code reads and writes.
@@ -39,3 +46,30 @@ def read_config(folder: Path) -> dict[str, Any]:
     if not isinstance(config, dict) or config.get("format") != FORMAT or "method" not in config:
         raise ModelError(f"{path} does not describe a model in format {FORMAT}, which this version of Ligature reads.")
     return config
+
+
+def scheme_of(folder: Path) -> Scheme:
+    """The scheme that a model was trained for. A folder that names none is for the task's own."""
+    recorded = read_config(folder).get("scheme")
+    try:
+        return SEMEVAL if recorded is None else scheme_from(recorded, str(folder / CONFIG))
+    except InputError as error:
+        raise ModelError(str(error)) from error
+
+
+def usual_method(scheme: Scheme, languages: Languages) -> str:
+    """What "default" means for this material."""
+    return "default" if scheme.chunked and languages == ENGLISH else MULTILINGUAL
+
+
+def check_serves(method: str, scheme: Scheme, languages: Languages = ENGLISH) -> None:
+    usual = usual_method(scheme, languages)
+    if method not in (usual, MULTILINGUAL) and not (usual == "default" and is_semeval(scheme)):
+        labels = "" if method == "default" else ", with the SemEval labels"
+        raise ModelError(f"A model of the kind “{method}” aligns only chunks of English{labels}. Use “{usual}”.")
+
+
+def chosen_method(wanted: str, scheme: Scheme, languages: Languages) -> str:
+    method = usual_method(scheme, languages) if wanted == "default" else wanted
+    check_serves(method, scheme, languages)
+    return method

@@ -11,8 +11,9 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
-from aligner.catalog import CONFIG, FORMAT
+from aligner.catalog import CONFIG, FORMAT, read_config
 from aligner.errors import ModelError
+from ists.scheme import Scheme
 
 WEIGHTS = "weights.safetensors"
 
@@ -45,6 +46,12 @@ def new_folder(folder: Path) -> Iterator[Path]:
 def write_config(folder: Path, method: str, **settings: Any) -> None:
     config: Mapping[str, Any] = {"format": FORMAT, "method": method, **settings}
     (folder / CONFIG).write_text(json.dumps(config, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def record_scheme(folder: Path, scheme: Scheme) -> None:
+    config = read_config(folder)
+    config["scheme"] = scheme.json
+    write_config(folder, **config)
 
 
 def save_weights(network: nn.Module, folder: Path) -> None:

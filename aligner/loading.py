@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aligner.catalog import CHUNKER, CONFIG, METHODS, model_folder, part_folder, read_config
+from aligner.catalog import CHUNKER, CONFIG, METHODS, MULTILINGUAL, model_folder, part_folder, read_config
 from aligner.encoder.hub import encoder_folder
 from aligner.errors import ModelError
 from aligner.spacy_model import ensure_spacy_model
@@ -25,10 +25,10 @@ def load_aligner(name_or_folder: str | Path) -> "Aligner":
     return aligner
 
 
-def fetch_models() -> None:
+def fetch_models(*, multilingual: bool = False) -> None:
     """Download what the default model needs, with progress bars. What is cached needs no network."""
     folder = model_folder("default")
-    for part in (folder, part_folder(folder, CHUNKER)):
+    for part in (folder, part_folder(folder, CHUNKER), *[model_folder(MULTILINGUAL)] * multilingual):
         encoder = read_config(part)["encoder"]
         encoder_folder(encoder["name"], encoder["revision"])
     ensure_spacy_model()

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ists.scheme import Scheme
+from ists.scheme_files import SEMEVAL
+
 if TYPE_CHECKING:
     from knowledge.graph import Graph
 
@@ -32,3 +35,4 @@ class Options:
     trained_on: Mapping[str, Any] = field(default_factory=dict)
     progress: Callable[[Progress], None] = lambda progress: None
     teachers: int = 0
+    scheme: Scheme = SEMEVAL

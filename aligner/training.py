@@ -11,17 +11,30 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from aligner.base import check_lengths, sureness
+from aligner.base import SchemeAligner, check_lengths, sureness
 from aligner.calibration import Confidence
-from aligner.catalog import CHUNKER, LABELLER, METHODS, model_folder, part_folder, read_config
+from aligner.catalog import (
+    CHUNKER,
+    LABELLER,
+    METHODS,
+    MULTILINGUAL,
+    check_serves,
+    model_folder,
+    part_folder,
+    read_config,
+)
 from aligner.chunker import train_chunker
 from aligner.errors import ModelError, PairTooLong
-from aligner.folders import new_folder
+from aligner.folders import new_folder, record_scheme
+from aligner.labelling.head import LABELS
+from aligner.labelling.training import in_semeval_terms, learnt_head
 from aligner.loading import load_aligner
 from aligner.options import DERIVED, Options, Progress
 from ists.chunks import derive
 from ists.links import Link, meanings
 from ists.pairs import Pair
+from ists.scheme import Scheme
+from ists.scheme_files import SEMEVAL, is_semeval
 
 if TYPE_CHECKING:
     from knowledge.graph import Graph
@@ -36,6 +49,7 @@ def train(
     folder: Path,
     *,
     method: str = "default",
+    scheme: Scheme = SEMEVAL,
     graph: "Graph | None" = None,
     start_from: Path | None = None,
     encoder: str | None = None,
@@ -51,27 +65,46 @@ def train(
     `start_from` continues from another model of the same method. `teachers` default models are trained first,
     and the one that is kept learns from them too. An exception from `progress` aborts.
 
+    A lab's few pairs cannot teach languages, or links and labels at once. So a multilingual model, and one for another
+    scheme than SemEval's, continue from the shipped one unless they are told otherwise.
+
     The model's confidence is fitted to `held_out`, gold that neither it nor `start_from` has learnt from. Without
     that, a default model sets some of `pairs` aside, as the other methods do in their own training.
     """
-    pairs = list(pairs)
+    if start_from is None and (method == MULTILINGUAL or not (is_semeval(scheme) or encoder or teachers)):
+        start_from = model_folder(method)
     _check_request(method, start_from, encoder, epochs, teachers)
-    _check_pairs(pairs)
+    check_serves(method, scheme)
+    pairs = [pair if scheme.chunked else pair.by_word() for pair in pairs]
+    _check_pairs(pairs, scheme)
     record = {"pairs": len(pairs), **(trained_on or {})}
-    options = Options(graph, start_from, encoder, epochs, seed, record, progress or (lambda progress: None), teachers)
+    options = Options(graph, start_from, encoder, epochs, seed, record, progress or (lambda _: None), teachers, scheme)
     if held_out is None:
-        pairs, held_out = split(pairs) if method == "default" else (pairs, [])
-    held_out = [pair for pair in held_out if pair.links is not None]
+        pairs, held_out = split(pairs) if method in ("default", MULTILINGUAL) else (pairs, [])
+    held_out = [pair if scheme.chunked else pair.by_word() for pair in held_out if pair.links is not None]
     with new_folder(Path(folder)) as draft:
+        taught = chunked = [_with_chunks(pair) for pair in pairs]
+        if method != MULTILINGUAL and not is_semeval(scheme):
+            taught = in_semeval_terms(_scheme_aligner(start_from or model_folder(method)), chunked, options)
         torch.manual_seed(seed)
-        import_module(f"aligner.{method}.training").train([_with_chunks(pair) for pair in pairs], draft, options)
+        import_module(f"aligner.{method}.training").train(taught, draft, options)
+        record_scheme(draft, scheme)
         if method == "pointer":
             shutil.copytree(part_folder(start_from and model_folder(start_from), LABELLER), draft / LABELLER)
         torch.manual_seed(seed)
-        if not read_config(draft).get("shape", {}).get("chunks"):
+        if method != MULTILINGUAL and not read_config(draft).get("shape", {}).get("chunks"):
             train_chunker([pair for pair in pairs if pair.chunked], draft / CHUNKER, options)
+        own_labels = method == MULTILINGUAL or not is_semeval(scheme)
+        if own_labels and (head := learnt_head(_scheme_aligner(draft), chunked, options)):
+            head.save(draft, LABELS)
         before = Confidence.load(model_folder(start_from)) if start_from else Confidence()
         calibrated(draft, before, held_out, options).save(draft)
+
+
+def _scheme_aligner(folder: Path) -> SchemeAligner:
+    aligner = load_aligner(folder)
+    assert isinstance(aligner, SchemeAligner)
+    return aligner
 
 
 def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
@@ -89,7 +122,7 @@ def calibrated(folder: Path, before: Confidence, held_out: Sequence[Pair], optio
     """The lines that fit the folder's model on these gold pairs. With few pairs they stay near those `before`."""
     if not held_out:
         return before
-    aligner = load_aligner(folder)
+    aligner, scheme = load_aligner(folder), options.scheme
     links: list[tuple[float, bool]] = []
     whole: list[tuple[float, bool]] = []
     chunks: list[tuple[float, bool]] = []
@@ -97,13 +130,13 @@ def calibrated(folder: Path, before: Confidence, held_out: Sequence[Pair], optio
         raw = replace(gold, chunks1=None, chunks2=None, links=None)
         try:
             check_lengths([gold])
-            asked = [_with_chunks(gold).without_links(), *([raw] if gold.chunked else [])]
-            (_, said), *from_raw = aligner.chunk_and_suggest(asked, options.graph)
+            asked = [_with_chunks(gold).without_links(), *([raw] if gold.chunked and scheme.chunked else [])]
+            (_, said), *from_raw = aligner.propose(asked, options.graph, scheme)
         except PairTooLong:
             continue
-        right = meanings(link for link in gold.links or () if link.aligned)
+        right = meanings((link for link in gold.links or () if link.counts_in(scheme)), scheme)
         links += [(each.confidence, each.link.meaning in right) for each in said.links]
-        whole.append((said.confidence, meanings(each.link for each in said.links) == right))
+        whole.append((said.confidence, meanings((each.link for each in said.links), scheme) == right))
         for guess, guessed in from_raw:
             chunks += [(sureness(each.link, guess), _is_cut_right(each.link, gold)) for each in guessed.links]
         options.progress(Progress("Calibrating", done, min(len(held_out), _MOST_HELD_OUT)))
@@ -134,12 +167,14 @@ def _check_request(
             raise ModelError("A model that continues from another keeps that model's encoder.")
 
 
-def _check_pairs(pairs: list[Pair]) -> None:
+def _check_pairs(pairs: list[Pair], scheme: Scheme) -> None:
     check_lengths(pairs)
     for number, pair in enumerate(pairs, 1):
         if pair.links is None:
-            raise ModelError(f"Pair {pair.id or number} has no gold links. Training needs .wa files.")
-    if not any(link.aligned for pair in pairs for link in pair.links or ()):
+            raise ModelError(
+                f"Pair {pair.id or number} has no gold links. Training needs .wa, Pharaoh or exported files."
+            )
+    if not any(link.counts_in(scheme) for pair in pairs for link in pair.links or ()):
         raise ModelError("There is nothing to learn from: no pair has a link between its sentences.")
 
 

@@ -12,6 +12,10 @@ from annotate.database import prepare_database
 from annotate.errors import Refused
 from ists.columns import Columns, ColumnsNeeded
 from ists.errors import InputError
+from ists.languages import Languages, languages_from
+from ists.pharaoh import CountingNeeded
+from ists.scheme import Scheme
+from ists.scheme_files import PRESETS, scheme_named
 from knowledge.store import StoreUnavailable
 
 
@@ -21,6 +25,28 @@ def add_column_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--id-column", metavar="COLUMN", help="The column of ids; '' to number the pairs.")
     parser.add_argument("--no-header", action="store_true", help="The table's first row is a pair.")
+
+
+def add_scheme_option(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument("--scheme", help=f"{', '.join(PRESETS)}, or a scheme's file. The default is {default}.")
+
+
+def add_languages_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--languages", nargs=2, metavar=("L1", "L2"), help="ISO 639-1 codes. The default is en en.")
+
+
+def add_counting_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--count-from", type=int, choices=(0, 1), help="The number of a sentence's first word in a Pharaoh file."
+    )
+
+
+def chosen_scheme(options: Mapping[str, Any]) -> Scheme | None:
+    return scheme_named(options["scheme"]) if options["scheme"] else None
+
+
+def chosen_languages(options: Mapping[str, Any]) -> Languages | None:
+    return languages_from(*options["languages"]) if options["languages"] else None
 
 
 def chosen_columns(options: Mapping[str, Any]) -> Columns:
@@ -40,6 +66,8 @@ class LigatureCommand(BaseCommand):
             return super().execute(*args, **options)
         except ColumnsNeeded as error:
             raise CommandError(f"{error} Choose with --columns FIRST SECOND, and --no-header if so.") from error
+        except CountingNeeded as error:
+            raise CommandError(f"{error} Say which with --count-from 0 or --count-from 1.") from error
         except (Refused, InputError, ModelError, StoreUnavailable, OSError) as error:
             raise CommandError(error) from error
         except OperationalError as error:

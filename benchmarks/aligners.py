@@ -17,7 +17,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from aligner.catalog import METHODS
+from aligner.catalog import ENGLISH_METHODS
 from aligner.encoder.hub import encoder_folder
 from benchmarks.aligners_graph import benchmark_graph
 from benchmarks.aligners_server import from_upload, idle_server, longest_wait
@@ -39,6 +39,8 @@ class Timer:
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment)
         self.peak = 0.0
+        #: The word links of each pair so far, if the system gives those.
+        self.cells: list[list[tuple[int, int]]] = []
 
     def seconds(self, pairs: Sequence[Pair]) -> float:
         assert self.process.stdin and self.process.stdout
@@ -46,8 +48,9 @@ class Timer:
         print(json.dumps(texts), file=self.process.stdin, flush=True)
         if not (answer := self.process.stdout.readline()):
             sys.exit(f"This failed: {self.process.args!r}")
-        seconds, self.peak = map(float, answer.split())
-        return seconds
+        seconds, self.peak, cells = json.loads(answer)
+        self.cells += cells
+        return float(seconds)
 
 
 def main() -> None:
@@ -59,9 +62,9 @@ def main() -> None:
     parser.add_argument("--against", type=Path, metavar="FOLDER", help="also time the default model of this checkout")
     parser.add_argument("--no-server", action="store_true", help="leave out the timings through a server")
     options = parser.parse_args()
-    models, graph = options.model or METHODS, options.graph or benchmark_graph()
+    models, graph = options.model or ENGLISH_METHODS, options.graph or benchmark_graph()
     systems = {model: (_HERE, model, graph) for model in models}
-    systems["SimAlign"] = _simalign_folder(), "simalign", encoder_folder(BERT)
+    systems["SimAlign"] = simalign_folder(), "simalign", encoder_folder(BERT)
     if options.against:
         systems["the other checkout"] = options.against.resolve(), "default", graph
     every = [pair for name in TEST_SETS for pair in official(name, test=True)]
@@ -76,7 +79,7 @@ def main() -> None:
             timers[name] = Timer(checkout, options.threads, system, path)
             stack.enter_context(timers[name].process)
             timers[name].seconds(warm_up)
-        speeds = {length: _in_turns(timers, pairs) for length, pairs in texts.items()}
+        speeds = {length: in_turns(timers, pairs) for length, pairs in texts.items()}
     print(f"Pairs a second on {options.threads} thread(s), and how many times as fast {models[0]} is")
     print(f"{'':20}{''.join(f'{length:>20}' for length in texts)}{'peak MB':>10}")
     for name, timer in timers.items():
@@ -102,7 +105,7 @@ def _print_through_server(texts: Mapping[str, Sequence[Pair]], threads: int, aga
         print(f"An annotator's longest wait behind other work: {longest_wait(client, short, long):.1f} s")
 
 
-def _in_turns(timers: Mapping[str, Timer], pairs: Sequence[Pair]) -> dict[str, float]:
+def in_turns(timers: Mapping[str, Timer], pairs: Sequence[Pair]) -> dict[str, float]:
     seconds = dict.fromkeys(timers, 0.0)
     for start in range(0, len(pairs), BATCH):
         for name, timer in timers.items():
@@ -110,7 +113,7 @@ def _in_turns(timers: Mapping[str, Timer], pairs: Sequence[Pair]) -> dict[str, f
     return {name: len(pairs) / total for name, total in seconds.items()}
 
 
-def _simalign_folder() -> Path:
+def simalign_folder() -> Path:
     """SimAlign alone, outside our environment. It runs on our torch and transformers."""
     folder = user_cache_path("ligature") / "peers" / SIMALIGN.replace("==", "-")
     install = ["pip", "install", "--quiet", "--no-deps", "--python", sys.executable, "--target", str(folder)]

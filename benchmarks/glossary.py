@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from aligner.catalog import METHODS
+from aligner.catalog import ENGLISH_METHODS
 from aligner.loading import load_aligner
 from ists.pairs import Pair
 from ists.suggestions import Suggestion
@@ -67,7 +67,7 @@ def main() -> None:
     print(f"{len(cases)} pairs, {sum(case.hard for case in cases)} of them hard, and {len(edges)} edges")
     shares = []
     with tempfile.TemporaryDirectory() as scratch, open_store(Path(scratch, "graph.sqlite3")) as store:
-        for model in options.model or METHODS:
+        for model in options.model or ENGLISH_METHODS:
             aligner = load_aligner(model)
             for title, graph in (("without", None), ("with", Graph(store, edges))):
                 said = aligner.align([case.pair for case in cases], graph)

@@ -1,10 +1,13 @@
 """Count the key presses that turn the default model's suggestion into the official gold, in Chromium.
 
-    python -m benchmarks.keystrokes [--pairs 200] [--seed 0]
+    python -m benchmarks.keystrokes [--pairs 200] [--word-pairs 50] [--seed 0]
 
 The pairs are drawn at random from the two test sets, with their official chunks, and a real worker suggests them
 with an empty graph. `keystrokes_search.js` finds each pair's keys; it needs Node.js. Every press counts: Shift,
 the M that opens the menu, and the Enter that submits. The last line is the mean.
+
+Before that, pairs from MTRef's test set get their sure word links in the same way: once from the multilingual model's
+suggestion, and once from nothing.
 """
 
 import argparse
@@ -24,9 +27,12 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.quality_data import TEST_SETS, official
 from benchmarks.server import Client, Server, wait_for
+from benchmarks.words_data import WORDS, mtref
 from ists.links import Link, meanings, nearest_allowed_score
 from ists.pairs import Pair
-from ists.writing import Format, write_files
+from ists.scheme import Scheme
+from ists.scheme_files import SEMEVAL
+from ists.writing import formats_for, write_files
 
 SEARCH = Path(__file__).with_name("keystrokes_search.js")
 
@@ -52,12 +58,17 @@ def _regular(link: Link) -> Link:
     return replace(link, score=nearest_allowed_score(link.type, link.score))
 
 
-def suggested_project(client: Client, pairs: list[Pair], folder: Path) -> int:
+def suggested_project(client: Client, pairs: list[Pair], folder: Path, scheme: Scheme, blind: bool) -> int:
     """A project with the pairs' chunks and none of their links, once the worker has been through it."""
-    project: int = client.call("POST", "/api/projects/", json={"name": "Keystrokes", "blind_percent": 0})["id"]
-    files = write_files(pairs, folder, "drawn", Format.SEMEVAL)
-    chunk_files = [("files", (path.name, path.read_bytes())) for path in files if ".chunk." in path.name]
-    client.call("POST", f"/api/projects/{project}/import/", files=chunk_files)
+    settings = {"name": f"{scheme.name} {int(blind)}", "scheme": scheme.name, "blind_percent": 100 * blind}
+    project: int = client.call("POST", "/api/projects/", json=settings)["id"]
+    files = write_files(pairs, folder, "drawn", formats_for(scheme)[0], scheme)
+    sent = [
+        ("files", (path.name, path.read_bytes()))
+        for path in files
+        if path.match("*.chunk.*") or path.match("*.src-tgt")
+    ]
+    client.call("POST", f"/api/projects/{project}/import/", files=sent)
 
     def suggested() -> bool:
         jobs = client.call("GET", f"/api/projects/{project}/jobs/")["results"]
@@ -91,9 +102,11 @@ def annotation_of(client: Client, project: int, pair: Pair) -> dict[str, Any]:
     return task
 
 
-def measure(server: Server, page: Page, pairs: list[Pair], folder: Path) -> list[Outcome]:
+def measure(
+    server: Server, page: Page, pairs: list[Pair], folder: Path, scheme: Scheme = SEMEVAL, *, blind: bool = False
+) -> list[Outcome]:
     client = server.client()
-    project = suggested_project(client, pairs, folder)
+    project = suggested_project(client, pairs, folder, scheme, blind)
     page.context.add_cookies(
         [{"name": each.name, "value": each.value or "", "url": server.url} for each in client.cookies]
     )
@@ -117,7 +130,7 @@ def measure(server: Server, page: Page, pairs: list[Pair], folder: Path) -> list
     return outcomes
 
 
-def report(outcomes: list[Outcome]) -> None:
+def report(outcomes: list[Outcome]) -> float:
     counts = sorted(len(outcome.pressed) for outcome in outcomes)
     shifts = sum(outcome.pressed.count("Shift") for outcome in outcomes)
     wrong = [outcome.pair for outcome in outcomes if not outcome.is_gold]
@@ -126,18 +139,30 @@ def report(outcomes: list[Outcome]) -> None:
     print(f"Presses: {sum(counts)}, of which Shift: {shifts}")
     if wrong:
         raise SystemExit("\n".join(f"Not saved as gold: {' '.join(pair.tokens1)}" for pair in wrong))
-    print(f"Mean keys a pair, submit included: {mean(counts):.2f}")
+    return mean(counts)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--pairs", type=int, default=200)
+    parser.add_argument("--word-pairs", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     pairs = drawn(arguments.pairs, arguments.seed)
+    sample = random.Random(arguments.seed).sample(mtref("test"), arguments.word_pairs)
+    words = [replace(pair, id=str(number)) for number, pair in enumerate(sample, 1)]
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        report(measure(server, page, pairs, Path(folder)))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        if words:
+            helped, alone = (
+                report(measure(server, browser.new_page(), words, Path(folder), WORDS, blind=blind))
+                for blind in (False, True)
+            )
+            print(
+                f"Word links: {helped:.1f} keys a pair, and {alone:.1f} from nothing. Saved: {1 - helped / alone:.1%}"
+            )
+        keys = report(measure(server, browser.new_page(), pairs, Path(folder)))
+    print(f"Mean keys a pair, submit included: {keys:.2f}")
 
 
 if __name__ == "__main__":

@@ -7,14 +7,16 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 import { act, begin, isEdit } from "../annotate/editor/static/editor/state/editor.js";
-import { CHOICE_KEYS, TYPE_KEYS, actionFor, keyOfChunk } from "../annotate/editor/static/editor/state/keys.js";
+import { CHOICE_KEYS, actionFor, codesOf } from "../annotate/editor/static/editor/state/keys.js";
+import { labels, linksWords, useScheme } from "../annotate/editor/static/editor/state/labels.js";
 import * as reading from "../annotate/editor/static/editor/state/work.js";
 
 const { ENDS, SIDES, STARTS, chunksIn, chunksOf, isAligned, loadWork, meaningOf, neededStarts, touches } = reading;
 
 /** How many states are followed for each number of presses. */
 const WIDTH = 12;
-const LABEL_KEYS = [...Object.values(TYPE_KEYS), "1", "2", "3", "4", ...CHOICE_KEYS];
+const labelKeys = () => [...labels.map(({ key }) => key), "1", "2", "3", "4", ...CHOICE_KEYS];
+const keysOf = (work, { side, index }) => [...codesOf(work, side)[index]].join(" ");
 
 /** Shift and the M that opens the menu are presses like any other. */
 export const presses = (keys) => keys.join(" ").split(/[ +]/).filter(Boolean).length;
@@ -60,14 +62,13 @@ function usefulKeys(state, gold) {
   const chunks = SIDES.flatMap((side) =>
     cutting ? chunksOf(work, side) : wrong.flatMap((link) => chunksIn(work, link, side)),
   );
-  const letters = [...new Set(chunks.map(keyOfChunk))];
-  const keys = ["Escape", "Space", ...letters.filter(Boolean)];
-  if (letters.includes(undefined)) keys.push("ArrowRight", "ArrowDown", "Shift+Space");
+  const letters = [...new Set(chunks.map((chunk) => keysOf(work, chunk)))];
+  const keys = ["Escape", "Space", ...letters];
   if (cutting) return [...keys, "M S", ..."123456789"];
   const tokens = ENDS.map((end) => gold.links.flatMap((link) => link[end]));
   if (tokens.some((side) => new Set(side).size < side.length)) keys.push("M A");
   if (wrong.some((link) => link.modifiers.length)) keys.push("M F", "M P");
-  return [...keys, "Backspace", ...LABEL_KEYS, ...letters.filter(Boolean).map((key) => `Shift+${key}`)];
+  return [...keys, "Backspace", ...labelKeys(), ...letters.map((key) => `Shift+${key}`)];
 }
 
 function press(state, keys) {
@@ -120,9 +121,38 @@ export function shortestKeys(task, alignment) {
   return null;
 }
 
+/**
+ * The same for word links, where there are too many edits to search. It takes, each time, the keys that mend the most
+ * for each press: Space and Backspace on a wrong link, Shift and a word, or two words, one of which may be a run.
+ */
+export function wordKeys(task, alignment) {
+  const gold = loadWork(alignment);
+  const faults = ({ work }) => [...without(gold.links, work.links), ...without(work.links, gold.links)];
+  const path = [];
+  for (let state = begin(task); faults(state).length > 0;) {
+    const [wrong, before] = [faults(state), state];
+    const key = (link, side) => keysOf(before.work, { side, index: link[ENDS[side]][0] });
+    const tries = [0, 1, 2].map((spaces) => `${"Space ".repeat(spaces)}Backspace`);
+    for (const link of wrong) {
+      for (const side of SIDES) {
+        const [one, other] = [key(link, side), key(link, 1 - side)];
+        const fellows = wrong.filter((each) => key(each, 1 - side) === other && each !== link);
+        tries.push(`${one} ${other}`, `${one} Backspace`, `Shift+${one}`);
+        tries.push(...fellows.map((each) => `${one} Shift+${key(each, side)} ${other}`));
+      }
+    }
+    const worth = (keys) => (wrong.length - faults(press(before, keys)).length) / presses([keys]);
+    const [best] = [...new Set(tries)].map((keys) => [keys, worth(keys)]).reduce((a, b) => (b[1] > a[1] ? b : a));
+    state = press(state, best);
+    path.push(best);
+  }
+  return [...path, "Enter"];
+}
+
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   for await (const line of createInterface({ input: process.stdin })) {
     const { task, gold } = JSON.parse(line);
-    console.log(JSON.stringify(shortestKeys(task, gold)));
+    useScheme(task.scheme);
+    console.log(JSON.stringify((linksWords() ? wordKeys : shortestKeys)(task, gold)));
   }
 }

@@ -30,6 +30,7 @@ from annotate.suggestions.models import Version
 from ists.chunks import derive
 from ists.links import nearest_allowed_score
 from ists.pairs import Pair
+from ists.scheme_files import SEMEVAL
 from ists.writing import Format, write_files
 
 
@@ -80,4 +81,4 @@ def _as_work(gold: Pair) -> Work:
     links = tuple(replace(link, score=nearest_allowed_score(link.type, link.score)) for link in aligned)
     chunks1 = {*(gold.chunks1 or ()), *derive((link.source for link in links), len(gold.tokens1))}
     chunks2 = {*(gold.chunks2 or ()), *derive((link.target for link in links), len(gold.tokens2))}
-    return Work(tuple(sorted(chunks1)), tuple(sorted(chunks2)), links)
+    return Work(tuple(sorted(chunks1)), tuple(sorted(chunks2)), links, SEMEVAL)

@@ -22,15 +22,19 @@ TEST_SETS = ("headlines", "images")
 FOLDS = 5
 
 
+def data_folder() -> Path:
+    return Path(os.environ["LIGATURE_TEST_DATA"])
+
+
 def official(name: str, *, test: bool = False) -> list[Pair]:
-    folder = Path(os.environ["LIGATURE_TEST_DATA"]) / "semeval2016"
+    folder = data_folder() / "semeval2016"
     stem = f"STSint.{'testinput' if test else 'input'}.{name}"
     return list(read_pairs([folder / f"{stem}.{end}" for end in ("wa", "sent1.chunk.txt", "sent2.chunk.txt")]))
 
 
 def long_pairs(part: str, lengths: range = range(20, 41)) -> dict[Pair, set[tuple[int, int]]]:
     """Those of MTRef's "train", "dev" or "test" pairs that have such `lengths` a side, with their sure word links."""
-    path = Path(os.environ["LIGATURE_TEST_DATA"]) / "words" / f"mtref-{part}.tsv"
+    path = data_folder() / "words" / f"mtref-{part}.tsv"
     pairs = {}
     for row in (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()):
         pair = Pair(row[0], tuple(row[1].split()), tuple(row[3].split()))

@@ -22,6 +22,7 @@ from annotate.review.state import outcome, standing
 from annotate.review.work import Work
 from annotate.suggestions.models import Suggestion
 from benchmarks.sentences import mistaken, simulated_pairs
+from ists.scheme_files import SEMEVAL
 
 ANNOTATORS = [f"annotator-{number}" for number in range(1, 6)]
 _BATCH = 2000
@@ -90,7 +91,7 @@ class _Simulation:
 
     def _add_pair(self, position: int, truth: ists.pairs.Pair) -> None:
         assert truth.chunks1 and truth.chunks2 and truth.links
-        right = Work(truth.chunks1, truth.chunks2, truth.links)
+        right = Work(truth.chunks1, truth.chunks2, truth.links, SEMEVAL)
         suggested = self._slipped(right, 0.15)
         links = tuple(ists.suggestions.SuggestedLink(link, self.rng.uniform(0.5, 1)) for link in suggested.links)
         output = ists.suggestions.Suggestion(right.chunks1, right.chunks2, links, self.rng.random())
@@ -119,7 +120,7 @@ class _Simulation:
         annotations, revisions = zip(
             *(self._submit(pair, user, right, None if pair.blind else suggestion, when) for user in people), strict=True
         )
-        works = [Work.of(revision) for revision in revisions]
+        works = [Work.of(revision, SEMEVAL) for revision in revisions]
         agreed = all(map(works[0].agrees_with, works))
         gold = works[0] if agreed else right if self.rng.random() < 0.9 else None
         vars(pair).update(standing(pair, annotations, gold)._asdict())
@@ -128,7 +129,7 @@ class _Simulation:
             settled = {"origin": origin, "adjudicator": None if agreed else self.adjudicator, "created": when}
             self.rows.append(Gold(pair=pair, condition=annotations[0].condition, **settled, **gold.fields()))
         for annotation in annotations:
-            vars(annotation).update(outcome(annotation, gold))
+            vars(annotation).update(outcome(annotation, gold, SEMEVAL))
             annotation.latest = None  # It is stored first, and its revision after it.
         self.rows += [*annotations, *revisions]
 
@@ -137,7 +138,7 @@ class _Simulation:
     ) -> tuple[Annotation, Revision]:
         haste = self.annotators.index(user) / len(self.annotators)
         trusting = shown is not None and self.rng.random() < 0.15 + 0.4 * haste
-        work = Work.of(shown) if shown and trusting else self._slipped(right, 0.03 if shown else 0.12)
+        work = Work.of(shown, SEMEVAL) if shown and trusting else self._slipped(right, 0.03 if shown else 0.12)
         annotation = Annotation(
             project=self.project,
             pair=pair,
@@ -150,7 +151,9 @@ class _Simulation:
             condition=Condition.ASSISTED if shown else Condition.BLIND,
         )
         saved = {"number": 1, "submitted": True, "seconds": annotation.seconds, "created": when}
-        revision = Revision(annotation=annotation, **saved, **with_origins(work, Work.of(shown) if shown else None))
+        revision = Revision(
+            annotation=annotation, **saved, **with_origins(work, Work.of(shown, SEMEVAL) if shown else None)
+        )
         annotation.latest = revision
         return annotation, revision
 

@@ -17,7 +17,7 @@ from ists.links import Link
 from ists.pairs import Pair
 from ists.records import Record, texts_of
 from ists.scheme import Scheme
-from ists.suggestions import Suggestion
+from ists.suggestions import Suggestion, without_advice
 from ists.tables import tokens_of
 from ists.text import read_lines
 from ists.wa import check_tokens
@@ -35,10 +35,9 @@ def format_record(pair: Pair) -> bytes:
 
 def format_suggestion(pair: Pair, suggestion: Suggestion, scheme: Scheme) -> bytes:
     """A record whose links have their confidence and evidence. That of a leftover chunk's NOALI is not known."""
-    record = _record(suggestion.applied_to(pair, scheme))
-    leftovers = record["links"][len(suggestion.links) :]
-    links = [each.to_json() for each in suggestion.links]
-    links += [{**link, "confidence": None, "alternatives": [], "evidence": []} for link in leftovers]
+    applied = suggestion.applied_to(pair, scheme)
+    record, links = _record(applied), [each.to_json() for each in suggestion.links]
+    links += map(without_advice, (applied.links or ())[len(links) :])
     record |= {"chunks1": suggestion.chunks1, "chunks2": suggestion.chunks2, "derived_chunks": False}
     record |= {"links": links, "provenance": None}
     return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import combinations, product
 
+from ists.chunks import derive
 from ists.errors import quoted
 from ists.links import Link
+from ists.pairs import Pair
+from ists.records import boundaries_of
 from ists.scheme import NOALI, UNALIGNED_TYPES, UNLABELLED, Scheme, Sides, Unit
 from ists.scheme_files import is_semeval
 from ists.wa import format_score, parse_meaning
@@ -74,9 +78,18 @@ def translated(links: Iterable[Link], scheme: Scheme, *, labelled: bool) -> tupl
     return tuple({link.sides: link for link in singled(found, scheme)}.values())
 
 
+def regularised(pair: Pair, scheme: Scheme) -> Pair:
+    """The pair as new work must be: with allowed scores, chunks that no link cuts, and no faulty link."""
+    labels = ((link, scheme.offered.get(link.type)) for link in pair.links or () if link.counts_in(scheme))
+    scored = (replace(link, score=label.nearest_score(link.score) if label else None) for link, label in labels)
+    links = {link.sides: link for link in scored if not fault(link, scheme)}
+    chunks1, chunks2 = (
+        tuple(sorted({*given, *derive(([*sides[side]] for sides in links), len(tokens))}))
+        for side, (given, tokens) in enumerate(zip(boundaries_of(pair), (pair.tokens1, pair.tokens2), strict=True))
+    )
+    return Pair(pair.id, pair.tokens1, pair.tokens2, chunks1, chunks2, tuple(links.values()))
+
+
 def _cells(link: Link) -> Iterator[Link]:
-    if len(link.source) < 2 and len(link.target) < 2:
-        yield link
-        return
-    sources, targets = ([(token,) for token in side] or [()] for side in (link.source, link.target))
-    yield from (replace(link, source=source, target=target) for source in sources for target in targets)
+    for source, target in product(*(combinations(side, min(1, len(side))) for side in (link.source, link.target))):
+        yield Link(source, target, link.type, link.score, link.modifiers)

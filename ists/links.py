@@ -1,7 +1,7 @@
 """Links between the tokens of two sentences, with their labels and scores."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 from ists.scheme import Scheme
@@ -46,15 +46,11 @@ class Link:
     @property
     def meaning(self) -> tuple[frozenset[int], frozenset[int], frozenset[str], float | None]:
         """What two links must share to be the same link: token sets, tags and score."""
-        return (*self.sides, self.tags, self.score)
+        return (*self.sides, self.tags, self.score if self.aligned else self.score or None)
 
     def swapped(self, scheme: Scheme = SEMEVAL) -> "Link":
         """The same link when the two sentences change places."""
         return Link(self.target, self.source, scheme.mirror_of(self.type), self.score, self.modifiers)
-
-    def under(self, scheme: Scheme) -> "Link":
-        """A stored link, with the name that its label has now."""
-        return replace(self, type=scheme.aliases[self.type]) if self.type in scheme.aliases else self
 
     def counts_in(self, scheme: Scheme) -> bool:
         """Whether it is a link in its own right, and not just a note on words that are left over."""

@@ -25,7 +25,9 @@ NAMES = ("Ali", "Type", "Score", "Type+Score")
 
 def figure_names(scheme: Scheme) -> dict[str, str]:
     """The figures that say something under a scheme, by field. The last of them counts all that a link says."""
-    return dict(zip(Figures._fields, NAMES, strict=True)) if scheme.scored else {"ali": "Links", "type_score": "Labels"}
+    return (
+        dict(zip(Figures._fields, NAMES, strict=True)) if scheme.scored else {"ali": "Link", "type_score": "Link+Label"}
+    )
 
 
 class Tally(NamedTuple):

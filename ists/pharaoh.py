@@ -73,8 +73,8 @@ class Pharaoh:
     def links(self, first: int, scheme: Scheme) -> Iterator[tuple[Link, ...]]:
         """Each line's links. Where a line has one as sure and as possible too, it is sure."""
         if first > self.lowest:
-            line = next(n for n, line in enumerate(self.lines, 1) if any(0 in cell[:2] for cell in _cells(line)))
-            raise refusal(self.name, "A link names word 0, so the file cannot count from 1.", line)
+            number = next(n for n, line in enumerate(self.lines, 1) if any(0 in cell[:2] for cell in _cells(line)))
+            raise refusal(self.name, "A link names word 0, so the file cannot count from 1.", number)
         possible = next((name for name in scheme.offered if name != scheme.default), scheme.default)
         for line in self.lines:
             cells = {(i - first, j - first): sure for i, j, sure in sorted(_cells(line))}

@@ -103,7 +103,7 @@ def _fitted(pair: Pair, read_as: ReadAs, *, native: bool) -> Pair:
         if read_as.links != "spare":
             raise
         given = {field.name: getattr(pair, field.name) for field in fields(pair)}
-        return Record(**given | {"links": None, "misfit": str(error)})
+        return replace(Record(**given), links=None, misfit=str(error))
 
 
 def _faults(pair: Pair, ids: Ids) -> Iterator[str]:

@@ -38,8 +38,8 @@ def faults(scheme: Scheme) -> Iterator[tuple[int | None, str]]:
         yield from ((place, f"{quoted(label.name)} {cause}.") for cause in _label_faults(label, scheme))
     keys = {}
     for modifier in scheme.modifiers:
-        if use := taken.get(modifier.name.casefold()):
-            yield None, f"The modifier {quoted(modifier.name)} has a name that {use}."
+        if modifier.name.casefold() in taken:
+            yield None, f"The modifier {quoted(modifier.name)} has a name that {taken[modifier.name.casefold()]}."
         taken[modifier.name.casefold()] = "another modifier has"
         if modifier.key and (
             modifier.key not in [*MODIFIER_KEYS] or keys.setdefault(modifier.key, modifier.name) != modifier.name

@@ -77,3 +77,8 @@ class Suggestion:
         pair = replace(pair, chunks1=self.chunks1, chunks2=self.chunks2)
         links = tuple(suggested.link for suggested in self.links)
         return replace(pair, links=with_leftovers(links, pair.spans1, pair.spans2) if scheme.noali else links)
+
+
+def without_advice(link: Link) -> dict[str, Any]:
+    """A link as a suggestion's JSON has it, where nothing is known of how sure it is."""
+    return {**link.to_json(), "confidence": None, "alternatives": [], "evidence": []}

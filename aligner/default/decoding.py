@@ -106,7 +106,8 @@ def suggestion(
     for sides, sides_right in links:
         link, probability, alternatives = label(pair, beliefs, sides)
         evidence = evidence_for(findings, ((i, j) for i in sides[0] for j in sides[1]))
-        suggested.append(SuggestedLink(link, sides_right * calibration.label(probability), alternatives, evidence))
+        confidence = sides_right * calibration.label(probability)
+        suggested.append(SuggestedLink(link, confidence, alternatives, evidence, sides_right))
         untouched[list(sides[0]), :] = untouched[:, list(sides[1])] = 0
     nothing_missed = float((1 - untouched).prod())
     confidence = calibration.pair(nothing_missed * math.prod(link.confidence for link in suggested))

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch import Tensor
 
-from aligner.base import Aligner
+from aligner.base import SchemeAligner
 from aligner.catalog import LABELLER, part_folder, read_config
 from aligner.chunker import Chunked
 from aligner.default.beliefs import believe, from_words
@@ -17,10 +18,13 @@ from aligner.default.features import FEATURES, cell_features, pieces
 from aligner.default.network import SIMILARITIES, Network, Shape
 from aligner.encoder.hub import Pretrained
 from aligner.folders import Inputs, load_weights, save_weights, write_config
+from aligner.labelling.suggesting import relabelled
 from aligner.lexical import Matrix
 from aligner.synthetic import made_up_pairs
+from ists.links import Link
 from ists.pairs import Pair
-from ists.suggestions import Suggestion
+from ists.scheme import Scheme
+from ists.suggestions import SuggestedLink, Suggestion
 from knowledge.graph import Graph
 
 #: So many made-up pairs show how large the encoder's activations get.
@@ -29,7 +33,7 @@ _SAMPLES = 14
 Group = tuple[tuple[int, ...], tuple[int, ...], float]
 
 
-class DefaultAligner(Aligner):
+class DefaultAligner(SchemeAligner):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.network = load_frozen(folder)
@@ -40,6 +44,14 @@ class DefaultAligner(Aligner):
         if self.config.get("given_chunks") != LABELLER:
             return self.network
         return load_frozen(part_folder(self.folder, LABELLER))
+
+    def propose(self, pairs: Sequence[Pair], graph: Graph | None, scheme: Scheme) -> list[tuple[Chunked, Suggestion]]:
+        proposals = self.chunk_and_suggest(pairs, graph)
+        words = self.words([each.pair for each, _ in proposals]) if self.head else [None] * len(pairs)
+        return [
+            (each, relabelled(each.pair, said, scheme, self.head, vectors))
+            for (each, said), vectors in zip(proposals, words, strict=True)
+        ]
 
     def chunk_and_suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[tuple[Chunked, Suggestion]]:
         if self.network.tagger is None:
@@ -70,6 +82,19 @@ class DefaultAligner(Aligner):
     def weigh(self, phrases: Sequence[Pair], graph: Graph | None) -> list[Matrix]:
         return [each.labels[0, 0] for each in believe(self.network, phrases, cell_features(phrases, graph)[0])]
 
+    @torch.no_grad()
+    def words(self, pairs: Sequence[Pair]) -> list[Tensor]:
+        return self.network.encoder.read([pieces(pair, self.network.encoder) for pair in pairs])
+
+    def typed(
+        self, pairs: Sequence[Pair], links: Sequence[Sequence[Link]], words: Sequence[Tensor], graph: Graph | None
+    ) -> list[Sequence[SuggestedLink]]:
+        groups = [
+            [(_chunks(pair.spans1, link.source), _chunks(pair.spans2, link.target), 1.0) for link in some]
+            for pair, some in zip(pairs, links, strict=True)
+        ]
+        return [each.links for each in self.label(pairs, groups, graph)]
+
     def label(
         self, pairs: Sequence[Pair], groups: Sequence[Sequence[Group]], graph: Graph | None = None
     ) -> list[Suggestion]:
@@ -80,6 +105,10 @@ class DefaultAligner(Aligner):
             suggestion(pair, believed, [((one, two), sure) for one, two, sure in links], found, CALIBRATION)
             for pair, believed, links, found in zip(pairs, beliefs, groups, findings, strict=True)
         ]
+
+
+def _chunks(spans: Sequence[range], tokens: Sequence[int]) -> tuple[int, ...]:
+    return tuple(chunk for chunk, span in enumerate(spans) if not set(span).isdisjoint(tokens))
 
 
 def load(folder: Path) -> DefaultAligner:

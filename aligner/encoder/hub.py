@@ -2,17 +2,25 @@
 
 import hashlib
 import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download, snapshot_download
+from huggingface_hub.utils.tqdm import tqdm
 
+from aligner.catalog import CONFIG, read_config
 from aligner.errors import ModelError
 
+_SECONDS_A_REPORT = 0.5
 _WEIGHTS = "model.safetensors"
 _FILES = ["config.json", _WEIGHTS, "tokenizer.json"]
+
+#: Hears of an encoder's name, the bytes that have come, and how many there are.
+Report = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +58,40 @@ def encoder_folder(name: str, revision: str | None = None) -> Path:
     return folder
 
 
+def fetch_encoders(folder: Path, report: Report) -> None:
+    """Download the weights that a model folder names, if the cache lacks them, for a caller that has no terminal."""
+    for config in (folder / CONFIG, *folder.glob(f"*/{CONFIG}")):
+        named = read_config(config.parent).get("encoder")
+        if named and not Path(named["name"]).is_dir() and not _cached(named["name"], named["revision"]):
+            _download_weights(named["name"], named["revision"], report)
+
+
+def _download_weights(name: str, revision: str | None, report: Report) -> None:
+    """`report` is called in this thread, whichever the hub's client counts bytes in."""
+    counted = [0, 0]
+
+    class Counter(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"disable": True})  # type: ignore[no-untyped-call]
+            self.done, self.size = options.get("initial") or 0, options.get("total") or 0
+
+        def update(self, n: float | None = 1) -> None:
+            self.done += int(n or 0)
+            counted[:] = max(counted[0], self.done), max(counted[1], self.size)
+
+    pool = ThreadPoolExecutor(1)
+    download = pool.submit(hf_hub_download, name, _WEIGHTS, revision=revision, tqdm_class=Counter)
+    pool.shutdown(wait=False)
+    while wait([download], _SECONDS_A_REPORT).not_done:
+        report(name, *counted)
+    if error := download.exception():
+        raise _not_downloaded(name, error) from error
+
+
+def _not_downloaded(name: str, error: BaseException) -> ModelError:
+    return ModelError(f"The encoder {name} could not be downloaded from huggingface.co: {error}")
+
+
 def _cached(name: str, revision: str | None) -> Path | None:
     try:
         folder = Path(snapshot_download(name, revision=revision, allow_patterns=_FILES, local_files_only=True))
@@ -62,7 +104,7 @@ def _download(name: str, revision: str | None) -> Path:
     try:
         return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
     except Exception as error:  # The hub's client passes on the errors of whichever HTTP library it uses.
-        raise ModelError(f"The encoder {name} could not be downloaded from huggingface.co: {error}") from error
+        raise _not_downloaded(name, error) from error
 
 
 def _missing(folder: Path) -> list[str]:

@@ -78,9 +78,9 @@ class MultilingualEncoder:
         encoding = self.tokenizer.encode(list(tokens), is_pretokenized=True)
         words: list[list[int]] = [[] for _ in tokens]
         for piece, word in zip(encoding.ids[1:-1], encoding.word_ids[1:-1], strict=True):
-            words[word].append(piece)
+            words[word or 0].append(piece)
         # A word of only invisible characters would have no piece, and so no vector.
-        words = [pieces or [self.tokenizer.token_to_id("_")] for pieces in words]
+        words = [pieces or [self.tokenizer.token_to_id("_") or 0] for pieces in words]
         while sum(map(len, words)) > self.model.config.max_position_embeddings - 2:
             max(words, key=len).pop()
         ids = [encoding.ids[0], *(piece for pieces in words for piece in pieces), encoding.ids[-1]]
@@ -95,7 +95,7 @@ class MultilingualEncoder:
         first = self.model.embeddings(ids, token_type_ids=torch.zeros_like(ids), position_ids=positions)[0].to(device())
         blocks = [(len(list(run)), length) for length, run in groupby([*lengths, len(spare)]) if length]
         states = [*accumulate(self.model.encoder.layer, lambda x, layer: _layer(layer, x, blocks), initial=first)]
-        return torch.stack([states[layer] for layer in self.layers])[:, : sum(lengths)].split(lengths, dim=1)
+        return list(torch.stack([states[layer] for layer in self.layers])[:, : sum(lengths)].split(lengths, dim=1))
 
 
 def _layer(layer: Any, states: Tensor, blocks: Sequence[tuple[int, int]]) -> Tensor:

@@ -10,8 +10,11 @@ from aligner.labels import LABELS, TYPE_OF, runners_up
 from aligner.lexical import NEGATIONS, Matrix, is_content, normalise
 from aligner.parsing import irregular
 from aligner.rules.glossary import Match, matches
+from ists.link_rules import singled
 from ists.links import LINK_TYPES, Link
 from ists.pairs import Pair
+from ists.scheme import UNLABELLED, Scheme, Unit
+from ists.scheme_files import SEMEVAL, is_semeval
 from ists.suggestions import Evidence, SuggestedLink, Suggestion
 from knowledge.graph import Graph
 from knowledge.terms import base_forms
@@ -51,35 +54,49 @@ class Joined(NamedTuple):
 
 
 def decided(
-    pairs: Sequence[Pair], suggestions: Sequence[Suggestion], graph: Graph | None, weigh: Weigh
+    pairs: Sequence[Pair],
+    suggestions: Sequence[Suggestion],
+    graph: Graph | None,
+    weigh: Weigh,
+    scheme: Scheme = SEMEVAL,
 ) -> list[Suggestion]:
     """The suggestions for these chunked pairs, changed wherever the project's own edges have a say."""
     if graph is None or not graph.glossary:
         return list(suggestions)
     joins = [
-        _joins(pair, [each.link for each in said.links], graph) for pair, said in zip(pairs, suggestions, strict=True)
+        _joins(pair, [each.link for each in said.links], graph, scheme)
+        for pair, said in zip(pairs, suggestions, strict=True)
     ]
     phrases = [one for pair, some in zip(pairs, joins, strict=True) for join in some for one in join.phrases(pair)]
     weights = iter(weigh(phrases) if phrases else ())
     return [
-        _with_links(said, [_labelled(pair, join, said, next(weights), next(weights)) for join in some])
+        _with_links(
+            said, [one for join in some for one in _labelled(pair, join, said, next(weights), next(weights), scheme)]
+        )
         for pair, said, some in zip(pairs, suggestions, joins, strict=True)
     ]
 
 
-def with_effects(suggestion: Suggestion) -> Suggestion:
-    """Has all evidence that implies a type say whether the label agrees with it."""
+def with_effects(suggestion: Suggestion, scheme: Scheme = SEMEVAL) -> Suggestion:
+    """Has all evidence that implies a type name the label which starts from it, and say whether the link's agrees."""
 
     def marked(reason: Evidence, link: Link) -> Evidence:
-        if reason.effect or not reason.implies:
+        if not reason.implies:
             return reason
-        return replace(reason, effect="agrees" if reason.implies == link.type else "overruled")
+        if (label := scheme.starting_from(reason.implies)) is None:
+            return replace(reason, implies="", effect="")
+        return replace(
+            reason, implies=label.name, effect=reason.effect or ("agrees" if label.name == link.type else "overruled")
+        )
 
-    links = (replace(one, evidence=tuple(marked(each, one.link) for each in one.evidence)) for one in suggestion.links)
+    links = (
+        replace(one, evidence=tuple(marked(each, one.link) for each in one.evidence)) if one.evidence else one
+        for one in suggestion.links
+    )
     return replace(suggestion, links=tuple(links))
 
 
-def _joins(pair: Pair, links: Sequence[Link], graph: Graph) -> list[Joined]:
+def _joins(pair: Pair, links: Sequence[Link], graph: Graph, scheme: Scheme) -> list[Joined]:
     """No two share a chunk. The model's larger link is kept unless the terms' own chunks differ in less."""
     joins: list[Joined] = []
     for match in matches(pair, links, graph):
@@ -95,10 +112,14 @@ def _joins(pair: Pair, links: Sequence[Link], graph: Graph) -> list[Joined]:
             wider = Joined(source, target, touched[0].matches)
             if any(touched[0].rest(pair)) or not any(wider.rest(pair)):
                 joins[joins.index(touched[0])] = wider
+    if scheme.links == Unit.RUNS:  # Where an edit lies follows from the text, so an edge can only label it.
+        return [join for join in joins if any(link.sides == join[:2] for link in links)]
     return joins
 
 
-def _labelled(pair: Pair, join: Joined, said: Suggestion, labels: Matrix, levelled: Matrix) -> SuggestedLink:
+def _labelled(
+    pair: Pair, join: Joined, said: Suggestion, labels: Matrix, levelled: Matrix, scheme: Scheme
+) -> list[SuggestedLink]:
     """`labels` are the model's for the two sides, and `levelled` for what else differs between them."""
     only1, only2 = join.rest(pair)
     link_type = reduce(_combined, (match.implies for match in join.matches))
@@ -110,13 +131,27 @@ def _labelled(pair: Pair, join: Joined, said: Suggestion, labels: Matrix, levell
     link = Link(tuple(sorted(join.source)), tuple(sorted(join.target)), *LABELS[int(scores.argmax())])
     confidence = min(0.99, sure * float(scores.max() / scores.sum()))
     before = next((each for each in said.links if each.link.sides == link.sides), None)
-    if before and before.link.type == link_type:
+    if not is_semeval(scheme):
+        link, confidence = _in_scheme(link, min(0.99, sure), before, scheme)
+    if before and before.link.type == link.type:
         link, confidence = before.link, max(confidence, before.confidence)
     alone = not (only1 or only2)
     own = [m.evidence(pair, "decided" if alone and m.implies == link_type else "weighed") for m in join.matches]
     used = {edge for reason in own for edge in reason.edges}
     others = [reason for reason in (before.evidence if before else ()) if used.isdisjoint(reason.edges)]
-    return SuggestedLink(link, confidence, runners_up(labels, link_type), (*own, *others))
+    alternatives = runners_up(labels, link_type) if is_semeval(scheme) else ()
+    return [SuggestedLink(one, confidence, alternatives, (*own, *others)) for one in singled([link], scheme)]
+
+
+def _in_scheme(link: Link, sure: float, before: SuggestedLink | None, scheme: Scheme) -> tuple[Link, float]:
+    """With its probability. Where no label starts from the link's type, the edge only draws the words together."""
+    if label := scheme.starting_from(link.type):
+        return replace(link, type=label.name, score=label.nearest_score(link.score)), sure
+    if before:
+        return before.link, before.confidence
+    if default := scheme.offered.get(scheme.default):
+        return replace(link, type=default.name, score=default.nearest_score(link.score)), sure
+    return replace(link, type=UNLABELLED, score=None), sure
 
 
 def _type_of_rest(only1: Collection[str], only2: Collection[str], levelled: Matrix) -> tuple[str, float]:

@@ -15,6 +15,7 @@ from annotate.projects.access import project_for
 from annotate.projects.models import Project, Role
 from annotate.review.access import pair_for
 from annotate.review.annotations import annotations_by
+from ists.scheme_files import is_semeval
 
 PAGE_SIZE = 50
 
@@ -24,6 +25,7 @@ def _editor_page(request: HttpRequest, template: str, project: Project, pair_id:
     config = {
         "project": project.pk,
         "pair": pair_id,
+        "scheme": project.scheme.json,
         "leaseMinutes": project.lease_minutes,
         "manages": project.viewer_manages,
         "user": user.pk,
@@ -34,7 +36,13 @@ def _editor_page(request: HttpRequest, template: str, project: Project, pair_id:
         "signIn": reverse("sign-in"),
         "myWork": reverse("my-work", args=[project.pk]),
     }
-    return render(request, template, {"project": project, "config": config, "relations": RELATION_CHOICES})
+    context = {
+        "project": project,
+        "config": config,
+        "relations": RELATION_CHOICES,
+        "semeval": is_semeval(project.scheme),
+    }
+    return render(request, template, context)
 
 
 @require_safe

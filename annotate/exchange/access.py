@@ -7,6 +7,7 @@ from django.http import FileResponse, Http404, HttpRequest
 
 from annotate.accounts.access import signed_in
 from annotate.api import parameters
+from annotate.errors import Refused
 from annotate.exchange.exports import Selection, export_download
 from annotate.exchange.models import Upload
 from annotate.exchange.serializers import ExportSerializer
@@ -15,7 +16,7 @@ from annotate.projects.models import Pair, Role
 from annotate.review.access import inspectable_pairs
 from annotate.review.filters import read_filters
 from annotate.review.sightings import note_listing
-from ists.writing import Format
+from ists.writing import Format, formats_for
 
 
 def upload_for(request: HttpRequest, project_id: int, upload_id: int) -> Upload:
@@ -28,8 +29,10 @@ def upload_for(request: HttpRequest, project_id: int, upload_id: int) -> Upload:
 def selection_for(request: HttpRequest, project_id: int) -> tuple[Selection, Format]:
     project = project_for(request, project_id, Role.MANAGER)
     options = parameters(ExportSerializer, request.GET)
-    file_format = Format(options.pop("file_format"))
-    visible, filters = inspectable_pairs(request, project), read_filters(request.GET)
+    formats = formats_for(project.scheme)
+    if (file_format := Format(options.pop("file_format", formats[0]))) not in formats:
+        raise Refused(f"The format {file_format} cannot hold this project's scheme. Use {' or '.join(formats)}.")
+    visible, filters = inspectable_pairs(request, project), read_filters(request.GET, project.scheme)
     selection = Selection(project=project, visible=visible, filters=filters, **options)
     return selection, file_format
 

@@ -48,7 +48,7 @@ class ReceivesFiles(APIView):
 
 def _import(request: Request, upload: Upload, body: Mapping[str, Any]) -> Response:
     try:
-        job = import_upload(upload=upload, user=signed_in(request), columns=s.columns_of(body), gold=body["gold"])
+        job = import_upload(upload=upload, user=signed_in(request), columns=s.columns_of(body), links=s.links_of(body))
     except InputError as error:
         return Response(s.RefusedFilesSerializer({"detail": str(error), "problems": error.problems}).data, status=400)
     return Response(JobSerializer(job).data, status=202 if job.unfinished else 201)
@@ -85,8 +85,9 @@ class UploadDetail(APIView):
     def get(self, request: Request, project_id: int, upload_id: int) -> Response:
         """What an upload holds when it is read with these columns."""
         upload = upload_for(request, project_id, upload_id)
-        columns = s.columns_of(parameters(s.ColumnsSerializer, request.GET))
-        return Response(s.PreviewSerializer(preview_upload(upload=upload, columns=columns)).data)
+        chosen = parameters(s.ColumnsSerializer, request.GET)
+        preview = preview_upload(upload=upload, columns=s.columns_of(chosen), count_from=chosen.get("count_from"))
+        return Response(s.PreviewSerializer(preview).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, project_id: int, upload_id: int) -> Response:
@@ -121,7 +122,7 @@ class Export(APIView):
         responses={(200, kind): OpenApiTypes.BINARY for kind in ("application/zip", "application/jsonl", "text/csv")},
     )
     def get(self, request: Request, project_id: int) -> FileResponse:
-        """Download gold: the five SemEval files as a zip, JSON Lines, or a table of links."""
+        """Download gold: the SemEval or Pharaoh files as a zip, JSON Lines, or a table of links."""
         return download_response(request, project_id)
 
 

@@ -61,19 +61,19 @@ class Selection:
     independent: bool = False
 
     def gold(self) -> QuerySet[Gold]:
-        return gold_of(self.project).filter(pair__in=filter_pairs(self.visible, **self.filters))
+        return gold_of(self.project).filter(pair__in=filter_pairs(self.project, self.visible, **self.filters))
 
     def annotations(self) -> QuerySet[Annotation]:
-        return self._by_annotator().filter(pair__in=filter_pairs(self.visible, **self.filters))
+        return self._by_annotator().filter(pair__in=filter_pairs(self.project, self.visible, **self.filters))
 
     def records(self, *, in_full: bool) -> Iterator[Record]:
         """`in_full` adds what only JSON Lines can hold: the text as typed, metadata and provenance."""
         if not self.annotator:
-            return gold_records(self.gold(), in_full)
+            return gold_records(self.gold(), in_full, self.project.scheme)
         revisions = Revision.objects.filter(
             pk__in=self.annotations().values("independent" if self.independent else "latest")
         )
-        return work_records(revisions.order_by("annotation__pair__position"), in_full)
+        return work_records(revisions.order_by("annotation__pair__position"), in_full, self.project.scheme)
 
     def summary(self, exported: int | None = None) -> Summary:
         """`exported` is how many pairs were written, if they have been."""
@@ -112,6 +112,7 @@ class Download(NamedTuple):
 
 def export_to_folder(*, selection: Selection, folder: Path, file_format: Format) -> tuple[list[Path], Summary]:
     """Files of an earlier export are replaced only once all the new ones are whole."""
+    file_format.check(selection.project.scheme)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".export-") as scratch:
         paths, summary = _write(selection, Path(scratch), file_format)
@@ -121,7 +122,7 @@ def export_to_folder(*, selection: Selection, folder: Path, file_format: Format)
 def export_download(*, selection: Selection, file_format: Format) -> Download:
     with tempfile.TemporaryDirectory() as scratch:
         paths, summary = _write(selection, Path(scratch), file_format)
-        if file_format != Format.SEMEVAL:
+        if len(paths) == 1:
             content_type = "application/jsonl" if file_format == Format.JSONL else "text/csv; charset=utf-8"
             return Download(paths[0].name, content_type, paths[0].open("rb"), summary)
         path = Path(scratch, f"{_stem(selection)}.zip")
@@ -150,5 +151,5 @@ def _write(selection: Selection, folder: Path, file_format: Format) -> tuple[lis
             count += 1
             yield pair
 
-    paths = write_files(counted(), folder, _stem(selection), file_format)
+    paths = write_files(counted(), folder, _stem(selection), file_format, selection.project.scheme)
     return paths, selection.summary(count)

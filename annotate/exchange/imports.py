@@ -16,7 +16,8 @@ from django.utils.text import Truncator
 from annotate.errors import Conflict, Refused
 from annotate.exchange import rows
 from annotate.exchange.models import Import, Upload
-from annotate.exchange.rows import Spool, spooled
+from annotate.exchange.rows import DROPPED, Links, Spool, spooled
+from annotate.exchange.serializers import links_of
 from annotate.exchange.uploads import QUICK_BYTES, discard_upload, local_copies
 from annotate.jobs.jobs import enqueue
 from annotate.jobs.models import PULSE, Job, JobState, Queue
@@ -31,23 +32,28 @@ SECONDS_TO_WAIT = 20
 
 
 def import_files(
-    *, project: Project, paths: Sequence[Path], columns: Columns = USUAL, gold: bool = False, user: User | None = None
+    *,
+    project: Project,
+    paths: Sequence[Path],
+    columns: Columns = USUAL,
+    links: Links = DROPPED,
+    user: User | None = None,
 ) -> Job:
     """Import in this process. The finished job's `message` says what was added, and its `result` counts it."""
-    with spooled(paths=paths, columns=columns, gold=gold) as spool:
+    with spooled(project=project, paths=paths, columns=columns, links=links) as spool:
         return import_spool(project=project, spool=spool, user=user)
 
 
-def import_upload(*, upload: Upload, user: User, columns: Columns = USUAL, gold: bool = False) -> Job:
+def import_upload(*, upload: Upload, user: User, columns: Columns = USUAL, links: Links = DROPPED) -> Job:
     """A small upload is imported before this returns, and a large one by a worker."""
     assert upload.project is not None
     if upload.size <= QUICK_BYTES:
         with local_copies(upload) as paths:
-            job = import_files(project=upload.project, paths=paths, columns=columns, gold=gold, user=user)
+            job = import_files(project=upload.project, paths=paths, columns=columns, links=links, user=user)
         discard_upload(upload=upload)
         return job
     _abandon_if_dead(upload.project)
-    arguments = {"upload": upload.pk, "columns": asdict(columns), "gold": gold}
+    arguments = {"upload": upload.pk, "columns": asdict(columns), **asdict(links)}
     with transaction.atomic():
         job = enqueue(run_import, arguments=arguments, **_job_fields(upload.project, str(upload), user))
         Upload.objects.filter(pk=upload.pk).update(job=job)
@@ -57,9 +63,10 @@ def import_upload(*, upload: Upload, user: User, columns: Columns = USUAL, gold:
 def run_import(run: Run) -> None:
     arguments = run.job.arguments
     upload = Upload.objects.filter(pk=arguments.get("upload")).first()
+    project = run.job.project
+    assert project is not None
     if upload is None:
-        assert run.job.project is not None
-        rows.clear(run, run.job.project)
+        rows.clear(run, project)
         raise Refused("The import was interrupted, and nothing was added. Start it again.")
 
     def tick(count: int) -> None:
@@ -67,7 +74,9 @@ def run_import(run: Run) -> None:
 
     with (
         local_copies(upload) as paths,
-        spooled(paths=paths, columns=Columns(**arguments["columns"]), gold=arguments["gold"], tick=tick) as spool,
+        spooled(
+            project=project, paths=paths, columns=Columns(**arguments["columns"]), links=links_of(arguments), tick=tick
+        ) as spool,
     ):
         _store(run, spool)
     discard_upload(upload=upload)
@@ -127,7 +136,9 @@ def _abandon_if_dead(project: Project) -> None:
 def _store(run: Run, spool: Spool) -> None:
     project = Project.objects.get(jobs=run.job)
     earlier = project.imports.filter(digest=spool.digest).first()
-    if earlier and spool.gold and not earlier.gold:
+    if earlier and spool.links.suggestions:
+        raise Refused(f"{project} has these pairs already. For these suggestions, import into a new project.")
+    if earlier and spool.links.gold and not earlier.gold:
         raise Refused(f"{project} has these pairs already, without their links. For gold, import into a new project.")
     try:
         rows.clear(run, project)
@@ -135,8 +146,8 @@ def _store(run: Run, spool: Spool) -> None:
         with run.committing():
             Project.objects.filter(pk=project.pk).update(size=project.size + counts.added)
             if counts.added:
-                Import.objects.create(project=project, digest=spool.digest, gold=spool.gold)
-            if counts.added > counts.gold:
+                Import.objects.create(project=project, digest=spool.digest, gold=spool.links.gold)
+            if counts.added > counts.gold + counts.suggested:
                 request_suggestions(project=project)
             run.update(done=spool.count, total=spool.count, message=_summary(counts, spool))
             run.finish(asdict(counts))
@@ -147,8 +158,10 @@ def _store(run: Run, spool: Spool) -> None:
 
 
 def _summary(counts: rows.Counts, spool: Spool) -> str:
-    gold = f", {counts.gold:,} as gold" if counts.gold else ""
-    lines = [f"Added {counts.added:,} pair{pluralize(counts.added)}{gold}."]
+    taken = f", {counts.gold:,} as gold" if counts.gold else ""
+    if counts.suggested:
+        taken = f", {counts.suggested:,} with suggestions by “{spool.links.suggestions}”"
+    lines = [f"Added {counts.added:,} pair{pluralize(counts.added)}{taken}."]
     if known := counts.already_there:
         lines.append(f"{known:,} {pluralize(known, 'was,were')} in the project already, and left unchanged.")
     if counts.renumbered:
@@ -156,6 +169,6 @@ def _summary(counts: rows.Counts, spool: Spool) -> str:
             f"{counts.renumbered:,} got a new id, since other pairs have theirs; "
             f"the old one is kept as “{rows.ORIGINAL_ID}” in the metadata."
         )
-    if counts.added and spool.with_links and not spool.gold:
-        lines.append("The files' links were not taken: that needs an import as gold (--gold).")
-    return " ".join(lines)
+    if counts.added and spool.with_links and not (spool.links.gold or spool.links.suggestions):
+        lines.append("The files' links were not taken: that needs an import as gold (--gold) or as suggestions.")
+    return " ".join([*lines, *spool.notes])

@@ -9,9 +9,11 @@ import orjson
 from django.db.models import OuterRef, QuerySet, Subquery, TextField
 from django.db.models.functions import Cast
 
+from annotate.projects.models import renamed
 from annotate.review.models import Annotation, Condition, Gold, Kind, Revision
 from ists.links import Link
 from ists.records import Record
+from ists.scheme import Scheme
 
 BATCH = 500
 
@@ -40,29 +42,31 @@ _METADATA = {"metadata": "pair__metadata"}
 _DETAILS = {"text1": "pair__text1", "text2": "pair__text2", "blind": "pair__blind"}
 
 
-def gold_records(gold: QuerySet[Gold], in_full: bool) -> Iterator[Record]:
+def gold_records(gold: QuerySet[Gold], in_full: bool, scheme: Scheme) -> Iterator[Record]:
     plain = _PAIR | {"derived": "derived_chunks"}
     if not in_full:
-        yield from (_record(row, None) for row in _rows(gold, plain, _TOKENS | _ALIGNMENT))
+        yield from (_record(row, None, scheme) for row in _rows(gold, plain, _TOKENS | _ALIGNMENT))
         return
     encoded = _TOKENS | _METADATA | _ALIGNMENT | {"told": "provenance__record"}
     for batch in _batches(_rows(gold, plain | _DETAILS | _GOLD_HISTORY, encoded)):
-        work = _work_on([row["pair"] for row in batch])
+        work = _work_on([row["pair"] for row in batch], scheme)
         for row in batch:
             history = {name: row[name] for name in _GOLD_HISTORY}
-            yield _record(row, row["told"] or _provenance(row, history, work[row["pair"]]))
+            yield _record(row, row["told"] or _provenance(row, history, work[row["pair"]]), scheme)
 
 
-def work_records(revisions: QuerySet[Revision], in_full: bool) -> Iterator[Record]:
+def work_records(revisions: QuerySet[Revision], in_full: bool, scheme: Scheme) -> Iterator[Record]:
     plain, encoded = _PAIR | (_DETAILS if in_full else {}), _TOKENS | (_METADATA if in_full else {})
     plain, encoded = ({name: f"annotation__{path}" for name, path in each.items()} for each in (plain, encoded))
     rows = _rows(revisions, plain | (_WORK_HISTORY if in_full else {}), encoded | _ALIGNMENT)
     if not in_full:
-        yield from (_record(row, None) for row in rows)
+        yield from (_record(row, None, scheme) for row in rows)
         return
     for batch in _batches(rows):
-        for row, work in zip(batch, _described(batch), strict=True):
-            yield _record(row, _provenance(row, {"origin": "annotation", "condition": row["condition"]}, [work]))
+        for row, work in zip(batch, _described(batch, scheme), strict=True):
+            yield _record(
+                row, _provenance(row, {"origin": "annotation", "condition": row["condition"]}, [work]), scheme
+            )
 
 
 def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
@@ -83,23 +87,26 @@ def _rows(
         yield row
 
 
-def _work_on(pair_ids: list[int]) -> dict[int, list[Row]]:
-    """Each person's last submission, even if they have reopened their work since. Its JSON is passed on unread."""
+def _work_on(pair_ids: list[int], scheme: Scheme) -> dict[int, list[Row]]:
+    """Each person's last submission, even if they have reopened their work since. Its JSON is seldom read."""
     work = Annotation.objects.filter(pair__in=pair_ids, submitted__isnull=False).exclude(kind=Kind.PRACTICE)
     submissions = Revision.objects.filter(annotation=OuterRef("pk"), submitted=True).order_by("-number")
     last = Revision.objects.filter(pk__in=work.values_list(Subquery(submissions.values("pk")[:1])))
     rows = list(
         _rows(
-            last.order_by("annotation"), {"pair": "annotation__pair_id", **_WORK_HISTORY}, _ALIGNMENT, orjson.Fragment
+            last.order_by("annotation"),
+            {"pair": "annotation__pair_id", **_WORK_HISTORY},
+            _ALIGNMENT,
+            orjson.loads if scheme.aliases else orjson.Fragment,
         )
     )
     by_pair = defaultdict(list)
-    for row, described in zip(rows, _described(rows), strict=True):
+    for row, described in zip(rows, _described(rows, scheme), strict=True):
         by_pair[row["pair"]].append(described)
     return by_pair
 
 
-def _described(rows: list[Row]) -> list[Row]:
+def _described(rows: list[Row], scheme: Scheme) -> list[Row]:
     """Revisions as provenance lists them. One that is not its author's independent work comes with that work."""
     swayed = {row["pair"] for row in rows if row["independent_revision"] not in (None, row["revision"])}
     earlier = Revision.objects.filter(pk__in=Annotation.objects.filter(pair__in=swayed).values("independent"))
@@ -109,6 +116,8 @@ def _described(rows: list[Row]) -> list[Row]:
     for row, work in zip(rows, described, strict=True):
         if row["independent_revision"] not in (None, row["revision"]):
             work["independent"] = independent[row["pair"], row["annotator"]]
+    for work in (*described, *independent.values()):
+        work["links"] = renamed(work["links"], scheme)
     return described
 
 
@@ -116,7 +125,7 @@ def _provenance(row: Row, history: Row, work: list[Row]) -> Row:
     return {**history, "assisted": row["condition"] == Condition.ASSISTED, "blind": row["blind"], "annotations": work}
 
 
-def _record(row: Row, provenance: Row | None) -> Record:
+def _record(row: Row, provenance: Row | None, scheme: Scheme) -> Record:
     chunks = tuple(row["chunks1"]), tuple(row["chunks2"])
     derived = row.get("derived")
     return Record(
@@ -125,7 +134,7 @@ def _record(row: Row, provenance: Row | None) -> Record:
         tuple(row["tokens2"]),
         None if derived else chunks[0],
         None if derived else chunks[1],
-        tuple(map(Link.from_json, row["links"])),
+        tuple(map(Link.from_json, renamed(row["links"], scheme))),
         row.get("metadata", {}),
         (row["text1"], row["text2"]) if "text1" in row else None,
         provenance,

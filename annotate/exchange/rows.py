@@ -7,7 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -24,16 +24,46 @@ from annotate.projects.models import Pair, Project, draw
 from annotate.review.models import Condition, Gold, Origin
 from annotate.review.state import Standing, standing
 from annotate.review.work import Work
+from annotate.suggestions.models import FROM_FILE, Suggestion
 from ists.columns import USUAL, Columns
 from ists.ids import Ids, as_number
-from ists.reading import read_pairs
+from ists.languages import SAMPLE, strange_languages
+from ists.link_rules import regularised
+from ists.reading import ReadAs, read_pairs
 from ists.records import Record, boundaries_of, texts_of
+from ists.scheme import Scheme
+from ists.suggestions import without_advice
 
 MAX_PAIRS = 1_000_000
 BATCH = 500
 _BATCH_BYTES = 2 << 20
 _UNOPENED = Pair(position=1)
 _WAITING = standing(_UNOPENED, (), None)
+
+
+@dataclass(frozen=True)
+class Links:
+    """What becomes of the files' links: `gold`, the `suggestions` of a system with that name, or nothing."""
+
+    gold: bool = False
+    suggestions: str = ""
+    #: The number of a sentence's first word in a Pharaoh file.
+    count_from: int | None = None
+
+    def read_as(self, project: Project) -> ReadAs:
+        if self.gold and self.suggestions:
+            raise Refused("Links are taken as gold or as suggestions, not as both.")
+        if len(self.suggestions) > 80:
+            raise Refused("A system's name may have at most 80 characters.")
+        return ReadAs(
+            project.scheme,
+            project.languages,
+            "gold" if self.gold else "suggestions" if self.suggestions else "spare",
+            self.count_from,
+        )
+
+
+DROPPED = Links()
 
 
 class Row(NamedTuple):
@@ -51,6 +81,8 @@ class Row(NamedTuple):
     gold: dict[str, Any] | None
     provenance: str | None
     standing: Sequence[object]
+    #: The columns of its `Suggestion` row, likewise.
+    suggestion: dict[str, Any] | None
 
 
 @dataclass
@@ -58,12 +90,13 @@ class Spool:
     """Checked pairs, waiting on disk."""
 
     names: str
-    gold: bool
+    links: Links
     file: IO[bytes]
     count: int = 0
     with_links: int = 0
     highest_id: int = 0
     digest: str = ""
+    notes: list[str] = field(default_factory=list)
 
     def batches(self) -> Iterator[list[Row]]:
         self.file.seek(0)
@@ -80,24 +113,33 @@ class Spool:
 
 @contextmanager
 def spooled(
-    *, paths: Sequence[Path], columns: Columns = USUAL, gold: bool = False, tick: Callable[[int], None] | None = None
+    *,
+    project: Project,
+    paths: Sequence[Path],
+    columns: Columns = USUAL,
+    links: Links = DROPPED,
+    tick: Callable[[int], None] | None = None,
 ) -> Iterator[Spool]:
-    """`tick` is told now and then how many pairs have been read."""
+    """`tick` is told now and then how many pairs have been read. `project` need not be saved yet."""
     with tempfile.TemporaryFile() as file:
-        spool = Spool(", ".join(path.name for path in paths), gold, file)
-        digest = hashlib.sha256()
-        for pair in read_pairs(paths, columns):
+        spool = Spool(", ".join(path.name for path in paths), links, file)
+        digest, sample = hashlib.sha256(), []
+        for pair in read_pairs(paths, columns, links.read_as(project)):
             spool.count += 1
+            if spool.count <= SAMPLE:
+                sample.append(pair)
             if spool.count > MAX_PAIRS:
                 raise Refused(f"One import takes at most {MAX_PAIRS:,} pairs. Split the files.")
             spool.with_links += pair.links is not None
             spool.highest_id = max(spool.highest_id, as_number(pair.id or "") or 0)
             digest.update(orjson.dumps((pair.id, pair.tokens1, pair.tokens2)))
-            file.write(orjson.dumps(tuple(_row(pair, gold)), option=orjson.OPT_APPEND_NEWLINE))
+            file.write(orjson.dumps(tuple(_row(pair, links, project.scheme)), option=orjson.OPT_APPEND_NEWLINE))
             if tick and spool.count % BATCH == 0:
                 tick(spool.count)
-        if gold and not spool.with_links:
-            raise Refused("Gold needs links: a .wa file, or a JSON Lines export. These files have none.")
+        if (links.gold or links.suggestions) and not spool.with_links:
+            what = "Gold needs" if links.gold else "Suggestions need"
+            raise Refused(f"{what} links: a .wa file, a Pharaoh file or a JSON Lines export. These files have none.")
+        spool.notes += strange_languages(sample, project.languages)
         spool.digest = digest.hexdigest()
         yield spool
 
@@ -106,9 +148,9 @@ def encoded(value: object) -> str:
     return orjson.dumps(value).decode()
 
 
-def _row(pair: ists.pairs.Pair, as_gold: bool) -> Row:
+def _row(pair: ists.pairs.Pair, links: Links, scheme: Scheme) -> Row:
     gold, provenance, derived = None, None, _WAITING
-    if as_gold and pair.links is not None:
+    if links.gold and pair.links is not None:
         provenance = pair.provenance if isinstance(pair, Record) else None
         chunks1, chunks2 = boundaries_of(pair)
         gold = {
@@ -118,7 +160,7 @@ def _row(pair: ists.pairs.Pair, as_gold: bool) -> Row:
             "derived_chunks": not pair.chunked,
             "condition": _condition(provenance or {}),
         }
-        derived = standing(_UNOPENED, (), Work(chunks1, chunks2, pair.links))
+        derived = standing(_UNOPENED, (), Work(chunks1, chunks2, pair.links, scheme))
     return Row(
         pair.id,
         *texts_of(pair),
@@ -130,7 +172,19 @@ def _row(pair: ists.pairs.Pair, as_gold: bool) -> Row:
         gold,
         encoded(provenance) if provenance else None,
         tuple(derived),
+        _suggestion(pair, links.suggestions, scheme) if links.suggestions and pair.links is not None else None,
     )
+
+
+def _suggestion(pair: ists.pairs.Pair, system: str, scheme: Scheme) -> dict[str, Any]:
+    pair = regularised(pair, scheme)
+    links = [without_advice(link) for link in pair.links or ()]
+    return {
+        "model": system,
+        "chunks1": encoded(pair.chunks1),
+        "chunks2": encoded(pair.chunks2),
+        "links": encoded(links),
+    }
 
 
 def _condition(provenance: Mapping[str, Any]) -> str:
@@ -146,6 +200,7 @@ ORIGINAL_ID = "original_id"
 class Counts:
     added: int = 0
     gold: int = 0
+    suggested: int = 0
     renumbered: int = 0
     already_there: int = 0
 
@@ -160,13 +215,14 @@ def stage(run: Run, project: Project, spool: Spool) -> Counts:
         counts.already_there += len(batch) - len(rows)
         start = project.size + counts.added + 1
         pairs = [_pair(project, position, row, ids.assign(row.id)) for position, row in enumerate(rows, start)]
-        golds = {position: row for position, row in enumerate(rows, start) if row.gold}
+        linked = {position: row for position, row in enumerate(rows, start) if row.gold or row.suggestion}
         counts.added += len(rows)
-        counts.gold += len(golds)
+        counts.gold += sum(bool(row.gold) for row in rows)
+        counts.suggested += sum(bool(row.suggestion) for row in rows)
         counts.renumbered += sum(row.id not in (None, pair["key"]) for row, pair in zip(rows, pairs, strict=True))
         with _taking_turns(), run.committing():
             _insert(Pair, pairs)
-            _insert_gold(project, golds)
+            _insert_links(project, linked)
             run.progress(counts.added + counts.already_there, spool.count, "Storing pairs")
     return counts
 
@@ -219,17 +275,19 @@ def _pair(project: Project, position: int, row: Row, key: str) -> dict[str, Any]
         "chunks2": row.chunks2,
         "metadata": row.metadata if kept_id else encoded({ORIGINAL_ID: row.id, **orjson.loads(row.metadata)}),
         "draw": draw(),
+        "suggested_by": FROM_FILE if row.suggestion else "",
         **dict(zip(Standing._fields, row.standing, strict=True)),
     }
 
 
-def _insert_gold(project: Project, rows: dict[int, Row]) -> None:
+def _insert_links(project: Project, rows: dict[int, Row]) -> None:
     if not rows:
         return
     staged = Pair.objects.filter(project=project, position__range=(min(rows), max(rows)))
     by_pair = {pk: rows[position] for pk, position in staged.values_list("pk", "position") if position in rows}
     origin = Origin.IMPORTED.value
     _insert(Gold, [{"pair_id": pk, "origin": origin, **row.gold} for pk, row in by_pair.items() if row.gold])
+    _insert(Suggestion, [{"pair_id": pk, **row.suggestion} for pk, row in by_pair.items() if row.suggestion])
     if told := {pk: row.provenance for pk, row in by_pair.items() if row.provenance}:
         golds = Gold.objects.filter(pair__in=told).values_list("pk", "pair")
         _insert(Provenance, [{"gold_id": pk, "record": told[pair]} for pk, pair in golds])

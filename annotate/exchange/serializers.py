@@ -5,6 +5,7 @@ from typing import Any
 
 from rest_framework import serializers as s
 
+from annotate.exchange.rows import Links
 from annotate.exchange.uploads import MAX_FILES
 from ists.columns import Columns
 from ists.writing import Format
@@ -19,6 +20,13 @@ class ColumnsSerializer(s.Serializer[Any]):
     sentence2 = _column("As `sentence1`.")
     id = _column("The column of ids; empty to number the pairs.")
     no_header = s.BooleanField(required=False, help_text="The table's first row is a pair.")
+    count_from = s.IntegerField(
+        min_value=0,
+        max_value=1,
+        required=False,
+        allow_null=True,
+        help_text="The number of the first word in a Pharaoh file.",
+    )
 
 
 def columns_of(data: Mapping[str, Any]) -> Columns:
@@ -28,6 +36,16 @@ def columns_of(data: Mapping[str, Any]) -> Columns:
 
 class ImportSerializer(ColumnsSerializer):
     gold = s.BooleanField(default=False, help_text="Take the files' links as finished gold.")
+    suggestions = s.CharField(
+        default="",
+        allow_blank=True,
+        max_length=80,
+        help_text="Take them as the suggestions of a system with this name.",
+    )
+
+
+def links_of(data: Mapping[str, Any]) -> Links:
+    return Links(data.get("gold", False), data.get("suggestions", ""), data.get("count_from"))
 
 
 class FilesSerializer(s.Serializer[Any]):
@@ -73,6 +91,8 @@ class PreviewSerializer(s.Serializer[Any]):
     names = s.ListField(child=s.CharField())
     table = TableSampleSerializer(allow_null=True)
     needs_columns = s.BooleanField()
+    needs_counting = s.BooleanField(help_text="Say with `count_from` how a Pharaoh file counts.")
+    notes = s.ListField(child=s.CharField(), help_text="What looks wrong, and does not stop the import.")
     pairs = ShownPairSerializer(many=True, help_text="The first few.")
     count = s.IntegerField(allow_null=True, help_text="Null for large files, which are read whole only on import.")
     chunked = s.BooleanField()
@@ -82,7 +102,11 @@ class PreviewSerializer(s.Serializer[Any]):
 
 
 class ExportSerializer(s.Serializer[Any]):
-    file_format = s.ChoiceField([each.value for each in Format], default=Format.SEMEVAL.value)
+    file_format = s.ChoiceField(
+        [each.value for each in Format],
+        required=False,
+        help_text="By default, the first of these that can hold the scheme.",
+    )
     annotator = s.CharField(
         default="", allow_blank=True, max_length=150, help_text="A username: their submitted work, in place of gold."
     )

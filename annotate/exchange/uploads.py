@@ -22,10 +22,13 @@ from annotate.projects.models import Project
 from ists.chunks import spans
 from ists.columns import Columns, ColumnsNeeded
 from ists.errors import InputError, Problem
+from ists.languages import SAMPLE, strange_languages
 from ists.pairs import Pair
+from ists.pharaoh import CountingNeeded
 from ists.preview import SHOWN, TableSample, sample_table
-from ists.reading import read_pairs
+from ists.reading import ReadAs, read_pairs
 from ists.records import Record
+from ists.scheme import Scheme
 
 MAX_BYTES = 200 << 20
 MAX_FILES = 25
@@ -102,6 +105,8 @@ class Preview:
     names: list[str]
     table: TableSample | None = None
     needs_columns: bool = False
+    needs_counting: bool = False
+    notes: list[str] = field(default_factory=list)
     pairs: list[ShownPair] = field(default_factory=list)
     #: None for large files, of which only the start is read now.
     count: int | None = None
@@ -113,29 +118,41 @@ class Preview:
     unlisted: int = 0
 
 
-def preview_upload(*, upload: Upload, columns: Columns) -> Preview:
+def preview_upload(*, upload: Upload, columns: Columns, count_from: int | None = None) -> Preview:
+    assert upload.project is not None
     preview = Preview(upload.pk, upload.names)
-    whole = upload.size <= QUICK_BYTES
+    read_as = ReadAs(upload.project.scheme, upload.project.languages, "spare", count_from)
+    whole, sample, misfit = upload.size <= QUICK_BYTES, [], ""
     with local_copies(upload) as paths:
         try:
             preview.table = sample_table(paths, columns)
             count = 0
-            for count, pair in enumerate(islice(read_pairs(paths, columns), None if whole else SHOWN), 1):
-                preview.chunked |= pair.chunked
+            for count, pair in enumerate(islice(read_pairs(paths, columns, read_as), None if whole else SAMPLE), 1):
+                preview.chunked |= pair.chunked and read_as.scheme.chunked
                 preview.has_links |= pair.links is not None
-                preview.exported |= isinstance(pair, Record) and pair.provenance is not None
-                if count <= SHOWN:
-                    preview.pairs.append(_shown(pair))
+                if isinstance(pair, Record):
+                    preview.exported |= pair.provenance is not None
+                    misfit = misfit or pair.misfit
+                if count <= SAMPLE:
+                    sample.append(pair)
             preview.count = count if whole else None
         except InputError as error:
             preview.needs_columns = isinstance(error, ColumnsNeeded)
+            preview.needs_counting = isinstance(error, CountingNeeded)
             preview.problems, preview.unlisted = error.problems, error.unlisted
+    preview.pairs = [_shown(pair, read_as.scheme) for pair in sample[:SHOWN]]
+    preview.notes = [*strange_languages(sample, read_as.languages)]
+    if misfit:
+        preview.has_links = preview.exported = False
+        preview.notes.append(f"The files' links cannot be taken. {misfit}")
     return preview
 
 
-def _shown(pair: Pair) -> ShownPair:
+def _shown(pair: Pair, scheme: Scheme) -> ShownPair:
     first, second = (
         [" ".join(tokens[span.start : span.stop]) for span in spans(chunks or range(len(tokens)), len(tokens))]
         for tokens, chunks in ((pair.tokens1, pair.chunks1), (pair.tokens2, pair.chunks2))
     )
-    return ShownPair(pair.id, first, second, None if pair.links is None else sum(link.aligned for link in pair.links))
+    return ShownPair(
+        pair.id, first, second, None if pair.links is None else sum(link.counts_in(scheme) for link in pair.links)
+    )

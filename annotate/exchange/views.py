@@ -12,7 +12,7 @@ from annotate.errors import Refused
 from annotate.exchange.access import download_response, selection_for, upload_for
 from annotate.exchange.exports import annotators_of
 from annotate.exchange.imports import import_upload
-from annotate.exchange.serializers import ImportSerializer, columns_of
+from annotate.exchange.serializers import ImportSerializer, columns_of, links_of
 from annotate.exchange.uploads import TOO_LARGE, announces_too_much, create_upload, discard_upload, preview_upload
 from annotate.projects.access import project_for
 from annotate.projects.models import Role
@@ -44,15 +44,16 @@ def preview(request: HttpRequest, project_id: int, upload_id: int) -> HttpRespon
     columns = columns_of(options)
     if request.method == "POST":
         try:
-            job = import_upload(upload=upload, user=signed_in(request), columns=columns, gold=options["gold"])
+            job = import_upload(upload=upload, user=signed_in(request), columns=columns, links=links_of(options))
         except InputError as error:
             raise Refused(str(error)) from error
         if not job.unfinished:
             messages.success(request, job.message)
         return redirect(project)
-    shown = preview_upload(upload=upload, columns=columns)
+    shown = preview_upload(upload=upload, columns=columns, count_from=options.get("count_from"))
     chosen = shown.table.chosen if shown.table else columns
-    return render(request, "exchange/preview.html", {"project": project, "preview": shown, "columns": chosen})
+    context = {"project": project, "preview": shown, "columns": chosen, "count_from": options.get("count_from")}
+    return render(request, "exchange/preview.html", context)
 
 
 @require_POST

@@ -10,9 +10,10 @@ from rest_framework.views import APIView
 
 from annotate.accounts.access import administrator, signed_in
 from annotate.api import parameters, validated
+from annotate.errors import Refused
 from annotate.glossary import edges, imports, proposals, serializers, tables
 from annotate.glossary.access import edge_for, own_proposal
-from annotate.glossary.corrections import implied_edge
+from annotate.glossary.corrections import implied_edge, semeval_type
 from annotate.glossary.models import Proposal
 from annotate.glossary.reach import reach
 from annotate.graph import store
@@ -119,10 +120,12 @@ class RemoveEdge(APIView):
 class ImpliedEdge(APIView):
     @extend_schema(parameters=[serializers.LinkWordsSerializer], responses=serializers.ImpliedEdgeSerializer)
     def get(self, request: Request, project_id: int) -> Response:
-        """The edge that would give a link its type. Nothing is stored."""
-        project_for(request, project_id)
+        """The edge that would give a link its label or, where none would, a Synonym. Nothing is stored."""
+        scheme = project_for(request, project_id).scheme
         link = parameters(serializers.LinkWordsSerializer, request.GET)
-        edge = implied_edge(link["words1"].split(), link["words2"].split(), link["type"])
+        if (label := scheme.current(link["type"])) and label not in scheme.offered:
+            raise Refused(f"“type”: Choose from {', '.join(scheme.offered)}.")
+        edge = implied_edge(link["words1"].split(), link["words2"].split(), semeval_type(label, scheme) or "EQUI")
         return Response(serializers.ImpliedEdgeSerializer(edge).data)
 
 

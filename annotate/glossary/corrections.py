@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from django.db.models import Count, Max, OuterRef, Subquery
 
-from annotate.projects.models import Project
+from annotate.projects.models import Project, renamed
 from annotate.review.gold import gold_of
 from annotate.suggestions.models import Suggestion
 from ists.links import Link
+from ists.scheme import Scheme
 from knowledge.edges import MAX_TERM_LENGTH, Edge
 from knowledge.sources import PROJECT
 
@@ -28,6 +29,13 @@ _ARTICLES = ("a", "an", "the")
 RECURRING, BORNE_OUT = 2, 0.75
 LATEST_GOLD = 2000
 _LONGEST_TERM = 4
+
+
+def semeval_type(label: str, scheme: Scheme) -> str | None:
+    """The type whose edges decide on this label."""
+    return next(
+        (each for each in scheme.semeval_types_of(label) if scheme.starting_from(each) == scheme.offered[label]), None
+    )
 
 
 def implied_edge(words1: Sequence[str], words2: Sequence[str], link_type: str) -> Edge:
@@ -57,7 +65,9 @@ def _differing(one: list[str], other: list[str]) -> tuple[list[str], list[str]]:
 
 def recurring_corrections(project: Project) -> dict[Edge, int]:
     """Each with the number of the latest gold pairs whose suggestion lacked that link or gave it another type."""
-    return _recurring(project, *gold_of(project).aggregate(Count("pk"), Max("pk"), Max("created")).values())
+    return _recurring(
+        project, project.scheme_text, *gold_of(project).aggregate(Count("pk"), Max("pk"), Max("created")).values()
+    )
 
 
 @lru_cache(maxsize=16)
@@ -68,12 +78,13 @@ def _recurring(project: Project, *state: object) -> dict[Edge, int]:
     said: dict[frozenset[str], Counter[Edge]] = defaultdict(Counter)
     rows = latest.values_list("pair__tokens1", "pair__tokens2", "links", "suggested")[:LATEST_GOLD]
     for tokens1, tokens2, links, suggested in rows:
-        types = {link.sides: link.type for link in map(Link.from_json, suggested or ())}
+        types = {link.sides: link.type for link in map(Link.from_json, renamed(suggested or [], project.scheme))}
         mended = set()
-        for link in map(Link.from_json, links):
+        for link in map(Link.from_json, renamed(links, project.scheme)):
             words1, words2 = [tokens1[at] for at in link.source], [tokens2[at] for at in link.target]
-            if link.type in _RELATIONS and all(map(_is_term, _differing(_bare(words1), _bare(words2)))):
-                edge = implied_edge(words1, words2, link.type)
+            meant = semeval_type(link.type, project.scheme)
+            if meant and all(map(_is_term, _differing(_bare(words1), _bare(words2)))):
+                edge = implied_edge(words1, words2, meant)
                 said[frozenset((edge.start, edge.end))][edge] += 1
                 if suggested is not None and types.get(link.sides) != link.type and edge.start != edge.end:
                     mended.add(edge)

@@ -8,7 +8,6 @@ from annotate.glossary.models import Dismissal, Proposal
 from annotate.glossary.proposals import Proposed
 from annotate.graph.models import ProjectEdge
 from annotate.graph.store import SourceCounts, Status
-from ists.links import LINK_TYPES
 from knowledge.edges import MAX_TERM_LENGTH, Edge
 from knowledge.importing import READERS
 from knowledge.sources import CONCEPTNET, SOURCES
@@ -103,7 +102,7 @@ class ProposedSerializer(serializers.Serializer[Proposed]):
 class LinkWordsSerializer(serializers.Serializer[Any]):
     words1 = serializers.CharField(max_length=5000, help_text="The link's tokens in sentence 1, with spaces between.")
     words2 = serializers.CharField(max_length=5000)
-    type = serializers.ChoiceField(LINK_TYPES)
+    type = serializers.CharField(max_length=200, allow_blank=True, help_text="Its label.")
 
 
 class ImpliedEdgeSerializer(serializers.Serializer[Edge]):

@@ -17,9 +17,10 @@ from annotate.learning.predictions import predict
 from annotate.projects.models import Project
 from annotate.review.gold import gold_of
 from annotate.review.models import Gold
-from annotate.suggestions.live import live_model
+from annotate.suggestions.live import fetched, live_model
 from ists.links import Link
 from ists.metric import PUNCTUATION
+from ists.scheme import Scheme
 from ists.suggestions import SuggestedLink
 
 
@@ -36,14 +37,14 @@ def latest_audit(project: Project) -> Job | None:
 def audit(run: Run) -> None:
     project = run.job.project
     assert project is not None
-    live = live_model(project)
+    live, scheme = live_model(project), project.scheme
     golds = list(gold_of(project))
-    findings = list(inconsistencies(golds))
+    findings = list(inconsistencies(golds, scheme))
     # The model gets the gold's own chunks, so that what it disagrees with is a link and not a boundary.
-    pairs = [gold.applied_to(gold.pair).without_links() for gold in golds]
-    predicted = predict(run, live.folder(), pairs, graph_for(project), stage=f"Asking “{live.name}”")
+    pairs = [gold.applied_to(gold.pair, scheme).without_links() for gold in golds]
+    predicted = predict(run, fetched(live, run), pairs, graph_for(project), stage=f"Asking “{live.name}”")
     for gold, links in zip(golds, predicted, strict=True):
-        findings.extend(disagreements(gold, links))
+        findings.extend(disagreements(gold, links, scheme))
     with run.committing():
         # Findings on replaced gold stay: they tell the gate which gold was changed after a model's hint.
         project.findings.filter(gold__current=True, dismissed=False).delete()
@@ -64,15 +65,15 @@ def _key(project: Project) -> str:
 CONFIDENT = 0.8
 
 
-def disagreements(gold: Gold, suggested: Iterable[SuggestedLink]) -> Iterator[Finding]:
-    """Models give no FACT or POL, so those make no difference here, and nor does punctuation."""
-    links = [link for link in gold.ists_links() if link.aligned]
+def disagreements(gold: Gold, suggested: Iterable[SuggestedLink], scheme: Scheme) -> Iterator[Finding]:
+    """Modifiers make no difference here, and nor does the punctuation in a link that has words."""
+    links = [link for link in gold.ists_links(scheme) if link.counts_in(scheme)]
     for one in suggested:
-        sides = _sides(gold, one.link)
-        if one.confidence < CONFIDENT or not all(sides):
+        sides = _sides(gold, one.link, scheme)
+        if one.confidence < CONFIDENT or (scheme.chunked and not all(sides)):
             continue
-        same = [link for link in links if _sides(gold, link) == sides]
-        if any((link.type, link.score) == (one.link.type, one.link.score) for link in same):
+        same = [link for link in links if _sides(gold, link, scheme) == sides]
+        if any(not one.link.type or (link.type, link.score) == (one.link.type, one.link.score) for link in same):
             continue
         touching = [link for link in links if sides[0] & set(link.source) or sides[1] & set(link.target)]
         said = (
@@ -87,15 +88,15 @@ class _Use(NamedTuple):
     swapped: bool
 
 
-def inconsistencies(golds: Iterable[Gold]) -> Iterator[Finding]:
+def inconsistencies(golds: Iterable[Gold], scheme: Scheme) -> Iterator[Finding]:
     """Links whose two chunks, in either order and any case, have another label in most pairs or the earliest."""
     uses: dict[tuple[str, ...], dict[str, list[_Use]]] = defaultdict(lambda: defaultdict(list))
     for gold in golds:
-        for link in gold.ists_links():
-            if link.aligned:
+        for link in gold.ists_links(scheme):
+            if link.counts_in(scheme):
                 first, second = (text.casefold() for text in _texts(gold, link))
-                label, mirrored = _label(link), _label(link.swapped())
-                swapped = (second, mirrored) < (first, label)
+                label, mirrored = _label(link), _label(link.swapped(scheme))
+                swapped = scheme.chunked and link.aligned and (second, mirrored) < (first, label)
                 texts = (second, first) if swapped else (first, second)
                 uses[texts][mirrored if swapped else label].append(_Use(gold, link, swapped))
     for by_label in uses.values():
@@ -103,7 +104,7 @@ def inconsistencies(golds: Iterable[Gold]) -> Iterator[Finding]:
         share = len(usual) / sum(map(len, by_label.values()))
         for use in (use for group in unusual for use in group):
             if other := next((other for other in usual if other.gold != use.gold), None):
-                theirs = other.link if other.swapped == use.swapped else other.link.swapped()
+                theirs = other.link if other.swapped == use.swapped else other.link.swapped(scheme)
                 finding = _finding(use.gold, use.link, Doubt.ELSEWHERE, _label(use.link), theirs, share)
                 finding.other_gold = other.gold
                 yield finding
@@ -125,11 +126,13 @@ def _finding(gold: Gold, link: Link, kind: Doubt, gold_label: str, other: Link, 
 
 
 def _label(link: Link) -> str:
-    label = "_".join((link.type, *sorted(link.modifiers)))
+    label = "_".join((link.type or "a link", *sorted(link.modifiers)))
     return label if link.score is None else f"{label} {link.score:g}"
 
 
-def _sides(gold: Gold, link: Link) -> tuple[set[int], set[int]]:
+def _sides(gold: Gold, link: Link, scheme: Scheme) -> tuple[set[int], set[int]]:
+    if not scheme.chunked:
+        return set(link.source), set(link.target)
     return set(_words(gold.pair.tokens1, link.source)), set(_words(gold.pair.tokens2, link.target))
 
 

@@ -2,11 +2,13 @@
 
 from annotate.learning.split import ONE_IN
 from annotate.suggestions.verdict import Scores
+from ists.metric import figure_names
+from ists.scheme import Scheme
 
 MIN_HELD_OUT = 30
 
 
-def decide(scores: Scores | None, held_out: int, distinct_gold: int) -> tuple[bool, str]:
+def decide(scores: Scores | None, held_out: int, distinct_gold: int, scheme: Scheme) -> tuple[bool, str]:
     """Whether to promote, and why."""
     if scores is None or held_out < MIN_HELD_OUT:
         missing = MIN_HELD_OUT - held_out
@@ -15,11 +17,12 @@ def decide(scores: Scores | None, held_out: int, distinct_gold: int) -> tuple[bo
             f"The gate decides on {MIN_HELD_OUT} held-out pairs and has {held_out}: it needs {missing} more, "
             f"which takes about {more_gold} more gold pairs."
         )
+    overall = figure_names(scheme)["type_score"]
     if scores.type_score_gain.value <= 0:
-        return False, f"Type+Score is not better: {scores.type_score_gain}."
+        return False, f"{overall} is not better: {scores.type_score_gain}."
     if scores.ali_gain.high < 0:
-        return False, f"Type+Score is better, but alignment is worse beyond noise: {scores.ali_gain}."
+        return False, f"{overall} is better, but alignment is worse beyond noise: {scores.ali_gain}."
     if not scores.beats_chance:
         # Where the held-out labels are noise too, always guessing the commonest one beats a good model.
         return False, "Its types match the held-out gold no better than chance. Check the gold's labels."
-    return True, f"Type+Score is better: {scores.type_score_gain}. Alignment holds: {scores.ali_gain}."
+    return True, f"{overall} is better: {scores.type_score_gain}. Alignment holds: {scores.ali_gain}."

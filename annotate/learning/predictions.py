@@ -36,8 +36,12 @@ def predict(
 def _links_by_id(
     run: Run, aligner: "Aligner", pairs: Sequence[Pair], graph: Graph
 ) -> dict[str | None, Sequence[SuggestedLink]]:
+    assert run.job.project is not None
     try:
-        return {pair.id: output.links for pair, output in zip(pairs, aligner.align(pairs, graph), strict=True)}
+        return {
+            pair.id: output.links
+            for pair, output in zip(pairs, aligner.align(pairs, graph, run.job.project.scheme), strict=True)
+        }
     except PairTooLong as error:
         return _links_by_id(run, aligner, without_refused(run, pairs, error), graph)
 

@@ -17,17 +17,18 @@ from annotate.learning.models import Retraining
 from annotate.learning.predictions import predict, without_refused
 from annotate.learning.split import Snapshot, lesson, question, take_snapshot
 from annotate.learning.versions import go_live, locked, next_number
+from annotate.projects.models import Project
 from annotate.suggestions import archives
-from annotate.suggestions.live import LiveModel, live_model
+from annotate.suggestions.live import LiveModel, fetched, live_model
 from annotate.suggestions.models import Version
 from annotate.suggestions.verdict import Verdict
 from ists.links import Link
+from ists.metric import figure_names
 from knowledge.graph import Graph
 
 
 def retrain(run: Run) -> None:
-    project = run.job.project
-    assert project is not None
+    project = _project(run)
     run.update(done=0, total=0, message="Reading the gold", error="")
     with run.committing():
         archives.discard_strays(project)
@@ -43,7 +44,7 @@ def retrain(run: Run) -> None:
         answers = _answers(run, folder, snapshot, graph, "the candidate")
         _write_json(folder / "gold.json", _listing(snapshot))
         while True:
-            project.refresh_from_db()
+            project.refresh_from_db(fields=["aligner"])  # The scheme stays the one that the run began with.
             live = live_model(project)
             version = Version(
                 project=project,
@@ -60,11 +61,17 @@ def retrain(run: Run) -> None:
             run.log("The project's models changed meanwhile, so the gate is run again.")
 
 
+def _project(run: Run) -> Project:
+    assert run.job.project is not None
+    return run.job.project
+
+
 def _train(run: Run, snapshot: Snapshot, base: LiveModel, graph: Graph, folder: Path) -> int:
+    project, start = _project(run), fetched(base, run)
     run.update(message="Loading the model")
     from aligner.training import train  # Brings in torch, which the web process must do without.
 
-    pairs = [lesson(gold) for gold in snapshot.training]
+    pairs = [lesson(gold, project.scheme) for gold in snapshot.training]
     while True:
         try:
             train(
@@ -72,8 +79,11 @@ def _train(run: Run, snapshot: Snapshot, base: LiveModel, graph: Graph, folder: 
                 folder,
                 method=base.method,
                 graph=graph,
-                held_out=[lesson(gold) for gold in snapshot.held_out],  # It fits the confidences, and no weight.
-                start_from=base.folder(),
+                held_out=[
+                    lesson(gold, project.scheme) for gold in snapshot.held_out
+                ],  # It fits the confidences, and no weight.
+                start_from=start,
+                scheme=project.scheme,
                 trained_on={"project": str(run.job.project), "started_from": base.name},
                 progress=Reporter(run),
             )
@@ -94,13 +104,15 @@ def _judge(
 ) -> Verdict:
     from annotate.learning.scores import compare
 
-    scores = None
+    scores, scheme = None, _project(run).scheme
     if snapshot.deciding:
-        gold = [gold.applied_to(gold.pair) for gold in snapshot.deciding]
-        scores = compare(gold, answers, _answers(run, live.folder(), snapshot, graph, f"“{live.name}”"))
+        gold = [gold.applied_to(gold.pair, scheme) for gold in snapshot.deciding]
+        scores = compare(gold, answers, _answers(run, fetched(live, run), snapshot, graph, f"“{live.name}”"), scheme)
+        names = figure_names(scheme)
         for name, figures in (("The candidate", scores.candidate), (f"“{live.name}”", scores.live)):
-            run.log(f"{name} on {len(gold)} pairs: Ali {figures.ali:.3f}, Type+Score {figures.type_score:.3f}")
-    promoted, reason = decide(scores, len(snapshot.held_out), snapshot.distinct)
+            said = f"{names['ali']} {figures.ali:.3f}, {names['type_score']} {figures.type_score:.3f}"
+            run.log(f"{name} on {len(gold)} pairs: {said}")
+    promoted, reason = decide(scores, len(snapshot.held_out), snapshot.distinct, scheme)
     if live.method != method:
         promoted, reason = False, f"The project's aligner was changed to “{live.method}” during the run."
     counts = len(snapshot.held_out), len(snapshot.deciding), len(snapshot.unswayed)

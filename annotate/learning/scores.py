@@ -9,6 +9,7 @@ from annotate.suggestions.verdict import Gain, Scores
 from ists.links import Link
 from ists.metric import figures, tally
 from ists.pairs import Pair
+from ists.scheme import Scheme
 
 RESAMPLES = 2000
 #: Types count as better than chance if fewer than this share of their shuffles do as well.
@@ -17,10 +18,10 @@ CHANCE_LEVEL = 0.01
 Answers = Sequence[Sequence[Link]]
 
 
-def compare(gold: Sequence[Pair], candidate: Answers, live: Answers) -> Scores:
+def compare(gold: Sequence[Pair], candidate: Answers, live: Answers, scheme: Scheme) -> Scores:
     """A paired bootstrap over pairs: each resample scores both models on the same draw. It is seeded."""
     new, old = (
-        np.array([tally(pair, links) for pair, links in zip(gold, answers, strict=True)])
+        np.array([tally(pair, links, scheme) for pair, links in zip(gold, answers, strict=True)])
         for answers in (candidate, live)
     )
     generator = np.random.default_rng(0)
@@ -29,16 +30,17 @@ def compare(gold: Sequence[Pair], candidate: Answers, live: Answers) -> Scores:
     low, high = np.percentile(gains, [2.5, 97.5], axis=0).tolist()
     after, before = figures(new.tolist()), figures(old.tolist())
     ali, _, _, type_score = (Gain(a - b, *ends) for a, b, *ends in zip(after, before, low, high, strict=True))
-    return Scores(after, before, ali, type_score, beats_chance(gold, candidate))
+    # Where nearly every link has the default label, a model that always gives it is no sign of noise.
+    return Scores(after, before, ali, type_score, bool(scheme.default) or beats_chance(gold, candidate, scheme))
 
 
-def beats_chance(gold: Sequence[Pair], answers: Answers) -> bool:
+def beats_chance(gold: Sequence[Pair], answers: Answers, scheme: Scheme) -> bool:
     """A permutation test of the types of the links that both have. Gold with one type leaves nothing to test."""
-    if len({link.type for pair in gold for link in pair.links or () if link.aligned}) < 2:
+    if len({link.type for pair in gold for link in pair.links or () if link.counts_in(scheme)}) < 2:
         return True
     shared = []
     for pair, links in zip(gold, answers, strict=True):
-        wanted = {link.sides: link.type for link in pair.links or () if link.aligned}
+        wanted = {link.sides: link.type for link in pair.links or () if link.counts_in(scheme)}
         shared += [(wanted[link.sides], link.type) for link in links if link.sides in wanted]
     if len(shared) < 2:
         return False

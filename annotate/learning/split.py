@@ -11,6 +11,7 @@ from annotate.projects.duplicates import fingerprint
 from annotate.projects.models import Pair, Project
 from annotate.review.gold import gold_of
 from annotate.review.models import Gold
+from ists.scheme import Scheme
 
 #: One distinct pair in this many is held out.
 ONE_IN = 5
@@ -102,9 +103,9 @@ def _inherited(groups: Mapping[str, Sequence[Gold]], recorded: Mapping[str, bool
     return sides
 
 
-def lesson(gold: Gold) -> ists.pairs.Pair:
+def lesson(gold: Gold, scheme: Scheme) -> ists.pairs.Pair:
     """The pair to learn from. Derived boundaries are left out, so that the chunker does not take them for true."""
-    pair = gold.applied_to(gold.pair)
+    pair = gold.applied_to(gold.pair, scheme)
     return replace(pair, chunks1=None, chunks2=None) if gold.derived_chunks else pair
 
 

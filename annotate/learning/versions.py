@@ -9,13 +9,15 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from aligner.catalog import PARTS, model_folder
-from annotate.errors import Conflict
+from aligner.catalog import PARTS, check_serves, model_folder, scheme_of
+from aligner.errors import ModelError
+from annotate.errors import Conflict, Refused
 from annotate.projects.models import Project
 from annotate.suggestions import archives
 from annotate.suggestions.live import LiveModel, live_model, standing_promotions
 from annotate.suggestions.models import Promotion, Version
 from annotate.suggestions.suggestions import request_suggestions
+from ists.scheme_files import is_semeval
 
 #: What a model folder is made of. Whatever else lies in a user's folder stays out of the version.
 _MODEL_FILES = (".json", ".safetensors", ".skops", ".md")
@@ -46,7 +48,11 @@ def add_model(*, project: Project, folder: Path) -> Version:
     from aligner.loading import load_aligner  # Brings in torch, which the web process must do without.
 
     folder = model_folder(folder)
-    config = load_aligner(folder).config
+    config, own = load_aligner(folder).config, scheme_of(folder)
+    check_serves(config["method"], project.scheme, project.languages)
+    strange = [name for name in own.offered if project.scheme.current(name) not in project.scheme.offered]
+    if "scheme" in config and (own.links != project.scheme.links or (strange and not is_semeval(own))):
+        raise Refused(f"{folder} was trained for the scheme {own.name}, which is not that of {project}.")
     with tempfile.TemporaryDirectory() as scratch, transaction.atomic():
         copy = shutil.copytree(folder, Path(scratch, "model"), ignore=_foreign_files)
         project = locked(project)
@@ -73,6 +79,10 @@ def next_number(project: Project) -> int:
 
 def go_live(project: Project, version: Version, *, user: User | None = None, by_gate: bool = False) -> None:
     """`project` is `locked`."""
+    try:
+        check_serves(version.method, project.scheme, project.languages)
+    except ModelError as error:
+        raise Refused(str(error)) from None
     Promotion.objects.create(version=version, user=user, by_gate=by_gate)
     project.aligner = version.method
     project.save(update_fields=["aligner"])

@@ -30,7 +30,7 @@ def models(request: HttpRequest, project_id: int) -> HttpResponse:
         "gold": count_gold(project),
         "run": run,
         "loss": run and plots.loss_plot(run, width=1000),
-        "plots": plots.quality_plots(project.versions.all()),
+        "plots": plots.quality_plots(project.versions.all(), project.scheme),
         "page": Paginator(project.versions.select_related("base"), PER_PAGE).get_page(request.GET.get("page")),
         "promotions": promotions[:PER_PAGE],
     }

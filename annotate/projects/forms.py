@@ -9,6 +9,9 @@ from django.http import QueryDict
 
 from annotate.projects.models import Invitation, Membership, Project
 from annotate.projects.projects import SETTINGS
+from annotate.projects.schemes import PRESET_CHOICES, uploaded_scheme
+from ists.errors import InputError
+from ists.scheme_files import preset
 
 M = TypeVar("M", bound=Model)
 
@@ -41,15 +44,41 @@ class ChangesForm(forms.ModelForm[M]):
 
 
 class NewProjectForm(forms.ModelForm[Project]):
+    scheme = forms.ChoiceField(
+        choices=PRESET_CHOICES, required=False, help_text="What is linked, and its labels. You can edit them later."
+    )
+    scheme_file = forms.FileField(label="A TOML file", required=False)
+
     class Meta:
         model = Project
-        fields = ["name", "aligner", "blind_percent", "overlap_percent"]
+        fields = ["name", "language1", "language2", "aligner", "blind_percent", "overlap_percent"]
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.fields["language1"].required = self.fields["language2"].required = False
+
+    def clean(self) -> None:
+        super().clean()
+        file = self.cleaned_data.pop("scheme_file", None)
+        try:
+            self.cleaned_data["scheme"] = (
+                uploaded_scheme(file) if file else preset(self.cleaned_data.get("scheme") or "semeval")
+            )
+        except InputError as error:
+            self.add_error("scheme_file", str(error))
+        for name in ("language1", "language2"):
+            self.cleaned_data[name] = self.cleaned_data.get(name) or "en"
 
 
 class SettingsForm(ChangesForm[Project]):
     class Meta:
         model = Project
         fields = SETTINGS
+
+    def __init__(self, data: QueryDict | None, instance: Project) -> None:
+        super().__init__(data, instance)
+        if not instance.scheme.chunked:
+            del self.fields["wholly_blind"]
 
 
 class InvitationForm(forms.ModelForm[Invitation]):

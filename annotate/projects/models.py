@@ -1,8 +1,11 @@
 """Projects, the people in them, and their pairs."""
 
+import json
 import random
+from collections.abc import Collection
 from dataclasses import replace
-from typing import Self
+from functools import lru_cache
+from typing import Any, Self
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
@@ -14,7 +17,10 @@ from django.utils import timezone
 import ists.pairs
 from aligner.catalog import METHODS
 from ists.chunks import Chunks
+from ists.languages import Languages, language_names
 from ists.links import Link
+from ists.scheme import Scheme
+from ists.scheme_files import SEMEVAL, scheme_from
 
 
 class Role(models.TextChoices):
@@ -35,6 +41,28 @@ def _between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]
     return [MinValueValidator(low), MaxValueValidator(high)]
 
 
+def language_choices() -> list[tuple[str, str]]:
+    return list(language_names().items())
+
+
+def scheme_as_text(scheme: Scheme) -> str:
+    return "" if scheme == SEMEVAL else json.dumps(scheme.json)
+
+
+@lru_cache(maxsize=256)
+def _scheme(text: str) -> Scheme:
+    return scheme_from(json.loads(text)) if text else SEMEVAL
+
+
+def joined(names: Collection[str]) -> str:
+    """Labels' names as one column, in order. Each stands between line ends, so none is found inside another."""
+    return "".join(f"\n{name}" for name in sorted(names)) + "\n" if names else ""
+
+
+def parted(column: str) -> list[str]:
+    return column.split("\n")[1:-1]
+
+
 class Project(models.Model):
     name = models.CharField(
         max_length=80,
@@ -47,11 +75,15 @@ class Project(models.Model):
             )
         ],
     )
+    #: `scheme`, as JSON. Empty for the task's own.
+    scheme_text = models.TextField(blank=True, default="", editable=False)
+    language1 = models.CharField("language of sentence 1", max_length=2, choices=language_choices, default="en")
+    language2 = models.CharField("language of sentence 2", max_length=2, choices=language_choices, default="en")
     aligner = models.CharField(
-        max_length=10,
+        max_length=20,
         choices=[(method, method) for method in METHODS],
         default="default",
-        help_text="The model that suggests links. “default” is the most accurate. The others are published systems.",
+        help_text="The model that suggests links. “default” takes the best for the scheme and the languages.",
     )
     blind_percent = models.PositiveSmallIntegerField(
         "blind pairs (%)",
@@ -102,6 +134,14 @@ class Project(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.pk])
+
+    @property
+    def scheme(self) -> Scheme:
+        return _scheme(self.scheme_text)
+
+    @property
+    def languages(self) -> Languages:
+        return self.language1, self.language2
 
     @property
     def pairs(self) -> "PairQuerySet":
@@ -231,8 +271,8 @@ class Pair(models.Model):
     revised = models.BooleanField(default=False)
     #: Editors have fetched it ahead, and no one has seen it, so its suggestion may still be renewed.
     ahead = models.BooleanField(default=False)
-    #: The tags in its gold or, until there is gold, in its submitted work: "EQUI FACT SPE1".
-    link_types = models.CharField(max_length=60, blank=True, default="")
+    #: The tags in its gold or, until there is gold, in its submitted work, `joined`.
+    link_types = models.TextField(blank=True, default="")
 
     # Of the latest suggestion: the model and round that made it, and how sure it was.
     suggested_by = models.CharField(max_length=100, blank=True, default="")
@@ -282,11 +322,18 @@ class Alignment(models.Model):
     class Meta:
         abstract = True
 
-    def ists_links(self) -> tuple[Link, ...]:
-        return tuple(Link.from_json(link) for link in self.links)
+    def links_under(self, scheme: Scheme) -> list[dict[str, Any]]:
+        """Links are stored with the names that their labels had then, so they are always read through this."""
+        return renamed(self.links, scheme)
 
-    def applied_to(self, pair: Pair) -> ists.pairs.Pair:
+    def ists_links(self, scheme: Scheme) -> tuple[Link, ...]:
+        return tuple(map(Link.from_json, self.links_under(scheme)))
+
+    def applied_to(self, pair: Pair, scheme: Scheme) -> ists.pairs.Pair:
         """`pair` with these chunks and links."""
-        return replace(
-            pair.to_ists(), chunks1=tuple(self.chunks1), chunks2=tuple(self.chunks2), links=self.ists_links()
-        )
+        chunks1, chunks2 = tuple(self.chunks1), tuple(self.chunks2)
+        return replace(pair.to_ists(), chunks1=chunks1, chunks2=chunks2, links=self.ists_links(scheme))
+
+
+def renamed(links: list[dict[str, Any]], scheme: Scheme) -> list[dict[str, Any]]:
+    return [{**link, "type": scheme.current(link["type"])} for link in links] if scheme.aliases else links

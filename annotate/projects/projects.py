@@ -7,12 +7,18 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count
 
+from aligner.catalog import chosen_method
+from aligner.errors import ModelError
 from annotate.errors import Refused
-from annotate.projects.models import Membership, Project, Role, State
+from annotate.projects.models import Membership, Project, Role, State, scheme_as_text
+from ists.scheme import Scheme, Unit
+from ists.scheme_files import SEMEVAL
 
 #: What a manager chooses, on the page and through the API.
 SETTINGS = [
     "name",
+    "language1",
+    "language2",
     "aligner",
     "blind_percent",
     "wholly_blind",
@@ -25,8 +31,8 @@ SETTINGS = [
 
 
 @transaction.atomic
-def create_project(*, manager: User | None = None, **settings: Any) -> Project:
-    project = checked(Project(**settings))
+def create_project(*, manager: User | None = None, scheme: Scheme = SEMEVAL, **settings: Any) -> Project:
+    project = checked(Project(scheme_text=scheme_as_text(scheme), **settings))
     project.save()
     if manager:
         Membership.objects.create(project=project, user=manager, role=Role.MANAGER)
@@ -48,8 +54,14 @@ def count_states(project: Project) -> dict[str, int]:
 
 
 def checked(project: Project) -> Project:
+    """The project, with the aligner that "default" stands for under its scheme and languages."""
+    if project.scheme.links == Unit.RUNS and project.language1 != project.language2:
+        raise Refused(f"The scheme {project.scheme.name} marks what changed in a sentence, so it takes one language.")
     try:
         project.full_clean()
+        project.aligner = chosen_method(project.aligner, project.scheme, project.languages)
+    except ModelError as error:
+        raise Refused(str(error)) from None
     except ValidationError as error:
         raise Refused(" ".join(error.messages)) from None
     return project

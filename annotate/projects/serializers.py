@@ -6,14 +6,23 @@ from rest_framework import serializers
 
 from annotate.projects import projects
 from annotate.projects.models import Invitation, Membership, Project, ResetLink
+from annotate.projects.schemes import NamedSchemeField
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
     role = serializers.CharField(read_only=True, help_text="Yours.")
+    scheme = NamedSchemeField(required=False, help_text="For a new project: a preset's name, or a whole scheme.")
 
     class Meta:
         model = Project
-        fields = ["id", *projects.SETTINGS, "size", "role"]
+        fields = ["id", *projects.SETTINGS, "scheme", "size", "role"]
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(self.instance, Project) and isinstance(data, dict) and "scheme" in data:
+            if data["scheme"] != self.instance.scheme.name:
+                raise serializers.ValidationError({"scheme": ["Change it through the project's scheme/ route."]})
+            data = {name: value for name, value in data.items() if name != "scheme"}
+        return super().to_internal_value(data)
 
 
 class ProjectDetailSerializer(ProjectSerializer):

@@ -44,9 +44,12 @@ def new_project(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     if not may_create_projects(user):
         raise PermissionDenied("Ask an administrator for the permission to add projects.")
-    form = NewProjectForm(request.POST or None)
+    form = NewProjectForm(request.POST or None, request.FILES or None)
     if form.is_valid():
-        return redirect(create_project(manager=user, **form.cleaned_data))
+        try:
+            return redirect(create_project(manager=user, **form.cleaned_data))
+        except Refused as error:
+            form.add_error(None, str(error))
     return render(request, "projects/new.html", {"form": form})
 
 

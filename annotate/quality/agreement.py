@@ -10,14 +10,17 @@ import krippendorff
 import numpy as np
 from django.db.models import Count, Q, QuerySet, Sum
 
-from annotate.projects.models import Pair, Project
+from annotate.projects.models import Pair, Project, parted
+from annotate.review.filters import confusion_of
 from annotate.review.models import Comparison, Condition, SharedLink
 from annotate.review.state import WITHDRAWN
-from ists.links import LINK_TYPES
 from ists.metric import Figures, Tally, figures
+from ists.scheme import Scheme
 
 #: The task's own metric charges for the difference between two scores, and so does α at this level.
 SCORE_LEVEL: Literal["interval"] = "interval"
+#: The confusion matrix of a scheme with more labels has only those that people gave.
+_ALWAYS_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,10 @@ class Confusion:
     type: str
     other: str
     links: int
+
+    @property
+    def filter(self) -> str:
+        return confusion_of(self.type, self.other)
 
 
 @dataclass(frozen=True)
@@ -83,8 +90,9 @@ def agreement(project: Project, *, hidden: QuerySet[Pair]) -> list[Agreement]:
     scores: dict[str, Counter[tuple[float, ...]]] = defaultdict(Counter)
     shared = SharedLink.objects.filter(counted).values_list("condition", "types", "scores").annotate(Count("pair"))
     for condition, given_types, given_scores, count in shared:
-        types[condition][tuple(given_types.split())] += count
-        scores[condition][tuple(map(float, given_scores.split()))] += count
+        types[condition][tuple(map(project.scheme.current, parted(given_types)))] += count
+        if " " in given_scores:
+            scores[condition][tuple(map(float, given_scores.split()))] += count
 
     return [
         Agreement(
@@ -95,7 +103,7 @@ def agreement(project: Project, *, hidden: QuerySet[Pair]) -> list[Agreement]:
             links=types[condition].total(),
             type_alpha=alpha(types[condition], "nominal"),
             score_alpha=alpha(scores[condition], SCORE_LEVEL),
-            confusion=_confusion(types[condition]),
+            confusion=_confusion(types[condition], project.scheme),
             couples=couples[condition],
         )
         for condition in (Condition.BLIND.value, Condition.ASSISTED.value, Condition.MODEL_CHUNKS.value)
@@ -118,14 +126,15 @@ def alpha(
     return float(krippendorff.alpha(value_counts=value_counts, value_domain=domain, level_of_measurement=level))
 
 
-def _confusion(links: Mapping[tuple[str, ...], int]) -> list[Confusion]:
+def _confusion(links: Mapping[tuple[str, ...], int], scheme: Scheme) -> list[Confusion]:
     """Neither person is the reference, so the matrix is symmetric, and each two types are listed once."""
     counts: Counter[frozenset[str]] = Counter()
     for types, count in links.items():
         for cell in {frozenset(two) for two in combinations(types, 2)}:
             counts[cell] += count
+    labels = [name for name in scheme.offered if len(scheme.offered) <= _ALWAYS_SHOWN or any(name in c for c in counts)]
     return [
         Confusion(one, other, counts[frozenset((one, other))])
-        for row, one in enumerate(LINK_TYPES)
-        for other in LINK_TYPES[: row + 1]
+        for row, one in enumerate(labels)
+        for other in labels[: row + 1]
     ]

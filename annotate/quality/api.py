@@ -29,5 +29,7 @@ class Pairs(GenericAPIView[Pair]):
     def get(self, request: Request, project_id: int) -> Response:
         """A project's pairs, in order. Filters other than `q` and `state` find only pairs whose work you may see."""
         project = project_for(request, project_id, Role.ADJUDICATOR)
-        ids = self.paginate_queryset(browser.matching(request, project, read_filters(request.query_params)))
+        ids = self.paginate_queryset(
+            browser.matching(request, project, read_filters(request.query_params, project.scheme))
+        )
         return self.get_paginated_response(PairRowSerializer(browser.rows(request, project, ids or []), many=True).data)

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from annotate.accounts.access import signed_in
-from annotate.projects.models import Pair, Project
+from annotate.projects.models import Pair, Project, parted
 from annotate.review.access import inspectable_pairs
 from annotate.review.annotations import submitted_work
 from annotate.review.filters import WORK_FILTERS, filter_pairs
@@ -38,7 +38,7 @@ class Row:
 def matching(request: HttpRequest, project: Project, filters: Mapping[str, Any]) -> QuerySet[Pair, int]:
     """The ids of the pairs that pass `filters`, in order. Ids alone let the database skip to a late page by index."""
     pairs = inspectable_pairs(request, project) if WORK_FILTERS & filters.keys() else project.pairs
-    ids = filter_pairs(pairs, **filters).order_by("position").values_list("pk", flat=True)
+    ids = filter_pairs(project, pairs, **filters).order_by("position").values_list("pk", flat=True)
     if "q" in filters:
         len(ids)  # A search reads every sentence. Fetched now, its ids serve both the count and the page.
     return ids
@@ -52,7 +52,10 @@ def rows(request: HttpRequest, project: Project, ids: Sequence[int]) -> list[Row
     inspectable = inspectable_pairs(request, project).filter(pk__in=ids)
     note_listing(user=signed_in(request), pairs=inspectable)
     derived = inspectable.values_list("pk", "link_types", "flagged", "revised")
-    work = {pair: Work(people[pair], types.split(), *marks) for pair, types, *marks in derived}
+    work = {
+        pair: Work(people[pair], sorted({*map(project.scheme.current, parted(types))}), *marks)
+        for pair, types, *marks in derived
+    }
     shown = Pair.objects.filter(pk__in=ids).order_by("position")
     return [
         Row(**row, work=work.get(row["id"])) for row in shown.values("id", "key", "position", "text1", "text2", "state")

@@ -16,7 +16,8 @@ from annotate.quality.agreement import Agreement, Confusion, agreement
 from annotate.quality.people import Effort, Person, people
 from annotate.quality.progress import Progress, progress
 from annotate.review.access import unfinished_work
-from ists.metric import NAMES
+from ists.metric import figure_names
+from ists.scheme import Scheme
 
 _LEGEND = {"assisted": "Assisted", "blind": "Blind", "model_chunks": "Blind links"}
 
@@ -49,7 +50,7 @@ class Cell(NamedTuple):
     shade: int
 
 
-def charts(board: Dashboard) -> dict[str, SafeString]:
+def charts(board: Dashboard, scheme: Scheme) -> dict[str, SafeString]:
     working = [person for person in board.people if person.effort.submitted]
     names, efforts = [person.username for person in working], [person.effort for person in working]
     pace = [
@@ -62,23 +63,28 @@ def charts(board: Dashboard) -> dict[str, SafeString]:
         Bars("Links", [effort.acceptance.link_share for effort in efforts]),
         Bars("Whole pairs", [effort.acceptance.pair_share for effort in efforts]),
     ]
+    shown = figure_names(scheme)
     f1 = [
-        Bars(_LEGEND[each.condition], [*(each.f1 or [None] * len(NAMES)), each.chunk_f1])
+        Bars(
+            _LEGEND[each.condition],
+            [*(each.f1 and getattr(each.f1, field) for field in shown), *[each.chunk_f1] * scheme.chunked],
+        )
         for each in board.by_assistance
     ]
+    figures = [*shown.values(), *["Chunks"] * scheme.chunked]
     return {
         "progress": _progress_chart(board.progress),
         "pace": bar_chart("Seconds a pair, by person", names, pace, value_format="{:.0f} s".format, width=_HALF),
         "acceptance": bar_chart(
             "Accepted as suggested, by person", names, acceptance, value_format="{:.0%}".format, width=_HALF
         ),
-        "agreement": bar_chart("F1 between people", [*NAMES, "Chunks"], f1, value_format="{:.3f}".format, width=_HALF),
+        "agreement": bar_chart("F1 between people", figures, f1, value_format="{:.3f}".format, width=_HALF),
     }
 
 
 def matrix(agreement: Agreement) -> list[list[Cell]]:
     """The confusion matrix by rows. Only disagreements are shaded, the commonest darkest."""
-    most = max(1, *(each.links for each in agreement.confusion if each.type != each.other))
+    most = max([1, *(each.links for each in agreement.confusion if each.type != each.other)])
     return [
         [Cell(each, 0 if each.type == each.other else -(-_SHADES * each.links // most)) for each in row]
         for _, row in groupby(agreement.confusion, lambda each: each.type)

@@ -14,7 +14,7 @@ from annotate.projects.models import Role
 from annotate.quality import browser
 from annotate.quality.dashboard import charts, dashboard, matrix
 from annotate.quality.progress import RECENT_DAYS
-from annotate.review.filters import STATES, TYPES, read_filters
+from annotate.review.filters import STATES, confused_labels, read_filters
 
 
 def show_dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -23,7 +23,7 @@ def show_dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "board": board,
-        "charts": charts(board),
+        "charts": charts(board, project.scheme),
         "matrices": [(each, matrix(each)) for each in board.by_assistance if each.links],
         "practising": [person for person in board.people if person.practice],
         "recent_days": RECENT_DAYS,
@@ -33,7 +33,7 @@ def show_dashboard(request: HttpRequest, project_id: int) -> HttpResponse:
 
 def browse_pairs(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id, Role.ADJUDICATOR)
-    filters = read_filters(request.GET)
+    filters = read_filters(request.GET, project.scheme)
     page = Paginator(browser.matching(request, project, filters), Pagination.page_size).get_page(
         request.GET.get("page")
     )
@@ -45,9 +45,9 @@ def browse_pairs(request: HttpRequest, project_id: int) -> HttpResponse:
         "rows": browser.rows(request, project, list(page)),
         "filters": filters,
         "query": urlencode(filters),
-        "confused": filters.get("confusion", "").split("-"),
+        "confused": "confusion" in filters and confused_labels(filters["confusion"], project.scheme),
         "states": STATES,
-        "types": TYPES,
+        "types": project.scheme.tags,
         "people": people.order_by("username").values_list("username", flat=True),
     }
     return render(request, "quality/pairs.html", context)

@@ -41,14 +41,14 @@ def save(
     The revision's `annotation` is up to date, and the one that was passed is not.
     """
     pair = annotation.pair
-    check(pair, work)
+    check(pair, work, finished=submit)
     if submit:
         work = work.completed(pair)
     with locked(pair):
         everyone = annotations_of(pair)
         annotation = everyone[everyone.index(annotation)]
         latest = annotation.latest
-        unchanged = latest is not None and Work.of(latest).completed(pair) == work.completed(pair)
+        unchanged = latest is not None and Work.of(latest, work.scheme).completed(pair) == work.completed(pair)
         if latest and unchanged and latest.submitted == submit and latest.number == base + 1:
             return latest
         if base != annotation.revision_number:
@@ -78,7 +78,7 @@ def _note_shown(annotation: Annotation, suggestion: int) -> None:
 
 def _append(annotation: Annotation, work: Work, submit: bool, seconds: float) -> Revision:
     pair = annotation.pair
-    fields = with_origins(work, Work.of(annotation.suggestion) if annotation.suggestion else None)
+    fields = with_origins(work, Work.of(annotation.suggestion, work.scheme) if annotation.suggestion else None)
     revision = Revision.objects.create(
         annotation=annotation, number=annotation.revision_number + 1, submitted=submit, seconds=seconds, **fields
     )
@@ -95,7 +95,7 @@ def _append(annotation: Annotation, work: Work, submit: bool, seconds: float) ->
             annotation.independent = revision
         annotation.submitted = annotation.submitted or timezone.now()
         if annotation.kind == Kind.PRACTICE and annotation.tally is None and (gold := current_gold(pair)):
-            annotation.tally = list(tally(gold.applied_to(pair), work.links))
+            annotation.tally = list(tally(gold.applied_to(pair, work.scheme), work.links, work.scheme))
     leased = annotation.kind == Kind.PLANNED and not annotation.submitted
     annotation.lease_until = new_lease(pair.project) if leased else None
     annotation.save(update_fields=_SAVED)

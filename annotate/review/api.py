@@ -86,7 +86,9 @@ class Revisions(GenericAPIView[Revision]):
         if annotation.user_id != user.pk:
             note_inspection(user=user, pairs=Pair.objects.filter(pk=annotation.pair_id))
         page = self.paginate_queryset(annotation.revisions.order_by("-number"))
-        return self.get_paginated_response([payloads.revision(revision) for revision in page or ()])
+        return self.get_paginated_response(
+            [payloads.revision(revision, annotation.project.scheme) for revision in page or ()]
+        )
 
     @extend_schema(request=shapes.SaveSerializer, responses=shapes.SavedSerializer)
     def post(self, request: Request, annotation_id: int) -> Response:
@@ -96,7 +98,7 @@ class Revisions(GenericAPIView[Revision]):
         revision = annotations.save(
             annotation=annotation,
             base=body["base"],
-            work=Work.from_json(body),
+            work=Work.from_json(body, annotation.project.scheme),
             submit=body["submit"],
             seconds=body["seconds"],
             suggestion=body["suggestion"],

@@ -1,5 +1,6 @@
 """The filters that the pair browser and export share."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,10 +11,10 @@ from django.db.models.sql.compiler import SQLCompiler
 from rest_framework import serializers
 
 from annotate.errors import Refused
-from annotate.projects.models import Pair, State
+from annotate.projects.models import Pair, Project, State, joined, parted
 from annotate.review.annotations import submitted_work
 from annotate.review.models import Condition, SharedLink
-from ists.links import LINK_TYPES, MODIFIERS
+from ists.scheme import Scheme
 
 
 class Mentions(IContains):
@@ -32,7 +33,6 @@ def _either_case(character: str) -> str:
 
 
 STATES = [state for state in State.values if state != State.REPLACED]
-TYPES = [*LINK_TYPES, "NOALI", *MODIFIERS]
 #: The filters whose result says something of what people did to a pair.
 WORK_FILTERS = frozenset({"person", "type", "flagged", "revised", "confusion", "condition"})
 
@@ -47,34 +47,55 @@ class FilterSerializer(serializers.Serializer[Any]):
     person = serializers.CharField(
         required=False, allow_blank=True, max_length=150, help_text="The username of someone who submitted the pair."
     )
-    type = serializers.ChoiceField(
-        TYPES, required=False, allow_blank=True, help_text="A type in the pair's gold or, before that, submitted work."
+    type = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=200,
+        help_text="A label in the pair's gold or, before that, submitted work.",
     )
     flagged = serializers.BooleanField(required=False, allow_null=True)
     revised = serializers.BooleanField(
         required=False, allow_null=True, help_text="Work that differs from its gold came in after a person settled it."
     )
-    confusion = serializers.RegexField(
-        r"^[A-Z0-9]{3,5}-[A-Z0-9]{3,5}$",
+    confusion = serializers.CharField(
         required=False,
         allow_blank=True,
-        help_text="Two types that two people gave to one link, in either order, such as SIMI-REL.",
-        error_messages={"invalid": "Give two types, such as SIMI-REL."},
+        max_length=200,
+        help_text="Two labels that two people gave to one link, in either order: SIMI-REL, or with a tab between them.",
     )
     condition = serializers.ChoiceField(
         Condition.values, required=False, allow_blank=True, help_text="With `confusion`: what the two saw of the model."
     )
 
 
-def read_filters(parameters: Mapping[str, Any]) -> dict[str, Any]:
+def read_filters(parameters: Mapping[str, Any], scheme: Scheme) -> dict[str, Any]:
     """The filters that are set among `parameters`, as keyword arguments for `filter_pairs`."""
     serializer = FilterSerializer(data=parameters)
     if not serializer.is_valid():
         raise Refused(" ".join(f"Filter “{name}”: {faults[0]}" for name, faults in serializer.errors.items()))
-    return {name: value for name, value in serializer.validated_data.items() if value not in ("", None)}
+    filters = {name: value for name, value in serializer.validated_data.items() if value not in ("", None)}
+    if "type" in filters and scheme.current(filters["type"]) not in scheme.tags:
+        raise Refused(f"Filter “type”: Choose from {', '.join(scheme.tags)}.")
+    if "confusion" in filters:
+        confused_labels(filters["confusion"], scheme)
+    return filters
+
+
+def confusion_of(one: str, other: str) -> str:
+    """The value of that filter. A name may hold a hyphen, and never holds a tab."""
+    return ("\t" if "-" in one + other else "-").join((one, other))
+
+
+def confused_labels(confusion: str, scheme: Scheme) -> list[str]:
+    labels = [scheme.current(name) for name in confusion.split("\t" if "\t" in confusion else "-")]
+    if len(labels) != 2 or not scheme.offered.keys() >= {*labels}:
+        names = [*scheme.offered]
+        raise Refused(f"Filter “confusion”: Give two types, such as {confusion_of(names[0], names[-1])}.")
+    return labels
 
 
 def filter_pairs(
+    project: Project,
     pairs: QuerySet[Pair],
     *,
     q: str = "",
@@ -94,17 +115,23 @@ def filter_pairs(
     if revised is not None:
         pairs = pairs.filter(revised=revised)
     if type:
-        pairs = pairs.filter(link_types__contains=type)
+        pairs = pairs.filter(has_label(type, project.scheme))
     if person:
         pairs = pairs.filter(pk__in=submitted_work().filter(user__username=person).values("pair"))
     if confusion:
-        one, other = confusion.split("-")
-        # A link's types are stored in order, so two of a kind stand side by side.
-        links = SharedLink.objects.filter(types__contains=one)
-        links = links.filter(types__contains=f"{one} {one}" if other == one else other)
+        wanted = Counter(confused_labels(confusion, project.scheme))
+        links = SharedLink.objects.filter(project=project)
+        cases = links.values_list("types", flat=True).distinct()
+        links = links.filter(
+            types__in=[case for case in cases if wanted <= Counter(map(project.scheme.current, parted(case)))]
+        )
         if condition:
             links = links.filter(condition=condition)
         pairs = pairs.filter(pk__in=links.values("pair")).exclude(state=State.EXCLUDED)
     if q:
         pairs = pairs.filter(Q(Mentions(F("text1"), q)) | Q(Mentions(F("text2"), q)) | Q(key=q))
     return pairs
+
+
+def has_label(name: str, scheme: Scheme) -> Q:
+    return Q(*(Q(link_types__contains=joined([each])) for each in scheme.names_of(name)), _connector=Q.OR)

@@ -51,7 +51,7 @@ def adjudicate(*, pair: Pair, user: User, base: str, work: Work) -> None:
     """Store gold apart from the annotations. It stands until an adjudicator or a manager changes it."""
     with _deciding(pair, base):
         old = current_gold(pair)
-        check(pair, work, inherited=old.ists_links() if old else ())
+        check(pair, work, finished=True, inherited=old.ists_links(work.scheme) if old else ())
         conditions = [*pair.annotations.filter(latest__isnull=False).values_list("condition", flat=True)]
         if old:
             conditions.append(old.condition)
@@ -66,7 +66,7 @@ def restore_gold(*, pair: Pair, user: User, base: str, gold: int) -> None:
         earlier = pair.golds.filter(pk=gold, current=False).first()
         if earlier is None:
             raise Refused(f"{pair} has no such earlier gold.")
-        _decide(pair, user, Work.of(earlier), earlier.condition, earlier.derived_chunks)
+        _decide(pair, user, Work.of(earlier, pair.project.scheme), earlier.condition, earlier.derived_chunks)
 
 
 def _decide(pair: Pair, user: User, work: Work, condition: str, derived_chunks: bool) -> None:

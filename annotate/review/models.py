@@ -227,7 +227,7 @@ class SharedLink(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="shared_links")
     condition = models.CharField(max_length=12, choices=Condition, default=Condition.BLIND)
-    #: One for each person, sorted and joined by spaces, so that equal cases can be counted by grouping.
+    #: One for each person, sorted, so that equal cases can be counted by grouping. Types are `joined`.
     types = models.TextField()
     scores = models.TextField()
 

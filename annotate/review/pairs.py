@@ -40,10 +40,12 @@ def fix_text(*, pair: Pair, text1: str, text2: str) -> Pair:
     sentences: dict[str, object] = {}
     for number, text in ((1, text1), (2, text2)):
         same = text == getattr(pair, f"text{number}")
-        tokens = getattr(pair, f"tokens{number}") if same else list(tokenise(text))
+        tokens = getattr(pair, f"tokens{number}") if same else list(tokenise(text, pair.project.languages[number - 1]))
         if not 0 < len(tokens) <= MAX_TOKENS:
             raise Refused(f"Sentence {number} has {len(tokens)} tokens; it needs 1 to {MAX_TOKENS}.")
         chunks = getattr(pair, f"chunks{number}") if same else None
+        if not pair.project.scheme.chunked:
+            chunks = list(range(len(tokens)))
         sentences |= {f"text{number}": text, f"tokens{number}": tokens, f"chunks{number}": chunks}
     if (text1, text2) == (pair.text1, pair.text2):
         raise Refused("The text is unchanged.")

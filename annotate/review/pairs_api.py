@@ -47,10 +47,12 @@ class Disputes(APIView):
 class Adjudicate(APIView):
     @extend_schema(request=shapes.AdjudicateSerializer, responses=shapes.InspectionSerializer)
     def put(self, request: Request, pair_id: int) -> Response:
-        """Settle a dispute, or correct a pair. Chunks in no link become NOALI."""
+        """Settle a dispute, or correct a pair."""
         pair = pair_for(request, pair_id)
         body = validated(shapes.AdjudicateSerializer, request)
-        gold.adjudicate(pair=pair, user=signed_in(request), base=body["base"], work=Work.from_json(body))
+        gold.adjudicate(
+            pair=pair, user=signed_in(request), base=body["base"], work=Work.from_json(body, pair.project.scheme)
+        )
         return _inspected(request, pair)
 
 
@@ -86,7 +88,7 @@ class Draft(APIView):
     def put(self, request: Request, pair_id: int) -> Response:
         """Keep your edits to a pair's gold without making them gold. They come back as the pair's `draft`."""
         pair, body = pair_for(request, pair_id), validated(shapes.GoldDraftSerializer, request)
-        work = Work.from_json(body)
+        work = Work.from_json(body, pair.project.scheme)
         gold.keep_draft(pair=pair, user=signed_in(request), base=body["base"], work=work, decided=body["decided"])
         return Response(status=204)
 

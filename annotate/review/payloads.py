@@ -11,13 +11,14 @@ from annotate.review.sightings import note_inspection
 from annotate.review.state import WITHDRAWN, current_gold
 from annotate.suggestions.models import Suggestion, newest_suggestion
 from ists.metric import figures
+from ists.scheme import Scheme
 
 Json = dict[str, Any]
 
 
 def task(annotation: Annotation) -> Json:
     """All that its author may know of an annotation."""
-    pair = annotation.pair
+    pair, scheme = annotation.pair, annotation.pair.project.scheme
     practice = annotation.kind == Kind.PRACTICE
     gold = current_gold(pair) if annotation.status == Status.SUBMITTED and pair.state == State.GOLD else None
     suggested = annotation.resuggestion or annotation.suggestion
@@ -31,10 +32,15 @@ def task(annotation: Annotation) -> Json:
         "flagged": annotation.flagged,
         "blind": pair.blind and not practice,
         "withdrawn": withdrawn(pair),
+        "scheme": scheme.json,
         "pair": _pair(pair),
-        **(_alignment(start) if start else _blank(pair, practice or annotation.condition == Condition.MODEL_CHUNKS)),
-        "suggestion": suggestion(suggested),
-        "gold": gold and {"origin": gold.origin, **_alignment(gold)},
+        **(
+            _alignment(start, scheme)
+            if start
+            else _blank(pair, practice or annotation.condition == Condition.MODEL_CHUNKS)
+        ),
+        "suggestion": suggestion(suggested, scheme),
+        "gold": gold and {"origin": gold.origin, **_alignment(gold, scheme)},
         "practice": _practice(annotation) if practice else None,
         "comments": [] if annotation.new else [*map(comment, annotation.comments.select_related("author"))],
     }
@@ -46,6 +52,7 @@ def withdrawn(pair: Pair) -> str | None:
 
 def inspection(pair: Pair, viewer: User) -> Json:
     """Everyone's work on a pair, for an adjudicator or a manager."""
+    scheme = pair.project.scheme
     note_inspection(user=viewer, pairs=Pair.objects.filter(pk=pair.pk))
     annotations = (
         pair.annotations.filter(unseen=False)
@@ -57,6 +64,7 @@ def inspection(pair: Pair, viewer: User) -> Json:
     draft = pair.gold_drafts.filter(user=viewer).first()
     successor = Pair.objects.filter(replaces=pair).values_list("pk", flat=True).first()
     return {
+        "scheme": scheme.json,
         "pair": _pair(pair),
         "project": pair.project_id,
         "state": pair.state,
@@ -68,19 +76,21 @@ def inspection(pair: Pair, viewer: User) -> Json:
         "version": version(pair),
         "revised": pair.revised,
         "blank": _blank(pair, not pair.wholly_blind),
-        "gold": next((_gold(gold) for gold in golds if gold.current), None),
-        "earlier_golds": [_gold(gold) for gold in golds if not gold.current],
-        "draft": draft and {"base": draft.base, "decided": draft.decided, **_alignment(draft)},
+        "gold": next((_gold(gold, scheme) for gold in golds if gold.current), None),
+        "earlier_golds": [_gold(gold, scheme) for gold in golds if not gold.current],
+        "draft": draft and {"base": draft.base, "decided": draft.decided, **_alignment(draft, scheme)},
         "annotations": [_work(annotation, pair) for annotation in annotations.prefetch_related("comments__author")],
     }
 
 
-def suggestion(suggested: Suggestion | None) -> Json | None:
-    return None if suggested is None else {"id": suggested.pk, "model": suggested.model, **_alignment(suggested)}
+def suggestion(suggested: Suggestion | None, scheme: Scheme) -> Json | None:
+    return (
+        None if suggested is None else {"id": suggested.pk, "model": suggested.model, **_alignment(suggested, scheme)}
+    )
 
 
-def revision(saved: Revision) -> Json:
-    return {"number": saved.number, "submitted": saved.submitted, "created": saved.created, **_alignment(saved)}
+def revision(saved: Revision, scheme: Scheme) -> Json:
+    return {"number": saved.number, "submitted": saved.submitted, "created": saved.created, **_alignment(saved, scheme)}
 
 
 def comment(written: Comment) -> Json:
@@ -92,8 +102,8 @@ def _pair(pair: Pair) -> Json:
     return {name: getattr(pair, name) for name in fields}
 
 
-def _alignment(alignment: Alignment) -> Json:
-    return {"chunks1": alignment.chunks1, "chunks2": alignment.chunks2, "links": alignment.links}
+def _alignment(alignment: Alignment, scheme: Scheme) -> Json:
+    return {"chunks1": alignment.chunks1, "chunks2": alignment.chunks2, "links": alignment.links_under(scheme)}
 
 
 def _blank(pair: Pair, helped: bool) -> Json:
@@ -106,14 +116,14 @@ def _blank(pair: Pair, helped: bool) -> Json:
     }
 
 
-def _gold(gold: Gold) -> Json:
+def _gold(gold: Gold, scheme: Scheme) -> Json:
     adjudicator = gold.adjudicator.username if gold.adjudicator else None
     return {
         "id": gold.pk,
         "origin": gold.origin,
         "adjudicator": adjudicator,
         "created": gold.created,
-        **_alignment(gold),
+        **_alignment(gold, scheme),
     }
 
 
@@ -128,7 +138,7 @@ def _work(annotation: Annotation, pair: Pair) -> Json:
         "condition": annotation.condition,
         "after_gold": pair.reviewed is not None and (annotation.latest_id or 0) > pair.reviewed,
         "seconds": annotation.seconds,
-        "work": annotation.latest and _alignment(annotation.latest),
+        "work": annotation.latest and _alignment(annotation.latest, pair.project.scheme),
         "comments": [comment(each) for each in annotation.comments.all()],
     }
 

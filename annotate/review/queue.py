@@ -45,6 +45,7 @@ def next_annotation(
             resumed = pk if drafts.filter(pk=pk).update(lease_until=renewed) else None
     if resumed is not None:
         draft = Annotation.objects.select_related("pair", "latest", "suggestion").get(pk=resumed)
+        draft.project = draft.pair.project = project
         return draft if ahead else show(draft)
     if practice := _start_practice(project, user):
         return practice
@@ -54,6 +55,7 @@ def next_annotation(
     for candidates in (ready, vacant.filter(suggested_by="").order_by("position")) if unsuggested else (ready,):
         # A claim fails only when someone else's succeeded, so this ends.
         while pair := candidates.first():
+            pair.project = project
             if annotation := (_join if pair.planned else _open)(project, pair, user, ahead):
                 return annotation if ahead else show(annotation)
     held = drafts.filter(kind=Kind.PLANNED, pair__state=State.OPEN).exclude(user=user)

@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers as s
 
+from annotate.projects.schemes import SchemeSerializer
 from annotate.review.models import Annotation
 from annotate.suggestions.serializers import (
     AlignmentSerializer,
@@ -29,7 +30,9 @@ class NextSerializer(s.Serializer[Any]):
 
 class SaveSerializer(AlignmentSerializer):
     base = s.IntegerField(min_value=0, help_text="The number of the revision that this one builds on; 0 at first.")
-    submit = s.BooleanField(default=False, help_text="Finish. Chunks in no link become NOALI.")
+    submit = s.BooleanField(
+        default=False, help_text="Finish. Every link needs its label. Under `semeval`, chunks in no link become NOALI."
+    )
     seconds = s.IntegerField(min_value=0, max_value=MAX_SECONDS, default=0, help_text="Active time since `base`.")
     suggestion = s.IntegerField(
         min_value=0, max_value=MAX_ID, allow_null=True, default=None, help_text="The id of the one that was shown."
@@ -143,6 +146,7 @@ class TaskSerializer(AlignmentSerializer):
     flagged = s.BooleanField()
     blind = s.BooleanField()
     withdrawn = s.CharField(allow_null=True, help_text=_WITHDRAWN)
+    scheme = SchemeSerializer()
     pair = PairSerializer()
     suggestion = SuggestionSerializer(allow_null=True)
     gold = SettledSerializer(allow_null=True, help_text="Once you have submitted and the pair is settled.")
@@ -196,6 +200,7 @@ class WorkSerializer(s.Serializer[Any]):
 
 
 class InspectionSerializer(s.Serializer[Any]):
+    scheme = SchemeSerializer()
     pair = PairSerializer()
     project = s.IntegerField()
     state = s.CharField()

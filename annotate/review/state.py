@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 
-from annotate.projects.models import Pair, State
+from annotate.projects.models import Pair, State, joined
 from annotate.review.acceptance import Acceptance, acceptance
 from annotate.review.agreement import compare
 from annotate.review.models import Annotation, Comparison, Gold, Origin, SharedLink, Status, least_blind
 from annotate.review.work import Work
+from ists.scheme import Scheme
 
 #: States that only a manager's action changes.
 WITHDRAWN = (State.EXCLUDED, State.REPLACED)
@@ -67,17 +68,17 @@ def settle(pair: Pair, annotations: Sequence[Annotation] = ()) -> None:
     A caller that has read `annotations_of(pair)` under the lock, and kept them up to date, may pass them.
     """
     annotations = annotations or annotations_of(pair)
-    gold = current_gold(pair)
-    derived = standing(pair, annotations, Work.of(gold) if gold else None)
+    gold, scheme = current_gold(pair), pair.project.scheme
+    derived = standing(pair, annotations, Work.of(gold, scheme) if gold else None)
     if derived.state == State.DISPUTED and (gold := _gold_if_agreed(pair, annotations)):
-        derived = standing(pair, annotations, Work.of(gold))
+        derived = standing(pair, annotations, Work.of(gold, scheme))
     for name, value in derived._asdict().items():
         setattr(pair, name, value)
     pair.save(update_fields=_CHANGING)
 
-    settled = Work.of(gold) if gold and pair.state == State.GOLD else None
+    settled = Work.of(gold, scheme) if gold and pair.state == State.GOLD else None
     for annotation in annotations:
-        fields = outcome(annotation, settled)
+        fields = outcome(annotation, settled, scheme)
         if any(getattr(annotation, name) != value for name, value in fields.items()):
             Annotation.objects.filter(pk=annotation.pk).update(**fields)
     if sum(annotation.independent_id is not None for annotation in annotations) > 1:
@@ -95,27 +96,27 @@ def standing(pair: Pair, annotations: Sequence[Annotation], gold: Work | None) -
         state = State.DISPUTED if full and all(each.status == Status.SUBMITTED for each in placed) else State.OPEN
     revisions = [each.latest for each in annotations if each.counts_as_work and each.latest]
     unreviewed = [each for each in revisions if pair.reviewed is not None and each.pk > pair.reviewed]
-    links = gold.links if gold else [link for each in revisions for link in each.ists_links()]
+    links = gold.links if gold else [link for each in revisions for link in each.ists_links(pair.project.scheme)]
     return Standing(
         state=state.value,
         vacant=state == State.OPEN and not full,
         flagged=any(annotation.flagged for annotation in annotations),
-        revised=gold is not None and not all(gold.agrees_with(Work.of(each)) for each in unreviewed),
+        revised=gold is not None and not all(gold.agrees_with(Work.of(each, gold.scheme)) for each in unreviewed),
         ahead=state == State.OPEN and bool(annotations) and all(annotation.unseen for annotation in annotations),
-        link_types=" ".join(sorted({tag for link in links for tag in link.tags})),
+        link_types=joined({tag for link in links for tag in link.tags}),
     )
 
 
-def outcome(annotation: Annotation, gold: Work | None) -> dict[str, Any]:
+def outcome(annotation: Annotation, gold: Work | None, scheme: Scheme) -> dict[str, Any]:
     """An annotation's derived fields."""
-    work = Work.of(annotation.latest) if annotation.latest and annotation.status == Status.SUBMITTED else None
-    taken = acceptance(work, Work.of(annotation.suggestion)) if work and annotation.suggestion else Acceptance()
+    work = Work.of(annotation.latest, scheme) if annotation.latest and annotation.status == Status.SUBMITTED else None
+    taken = acceptance(work, Work.of(annotation.suggestion, scheme)) if work and annotation.suggestion else Acceptance()
     return {"differs_from_gold": bool(work and gold and not work.agrees_with(gold)), **taken._asdict()}
 
 
 def _gold_if_agreed(pair: Pair, annotations: Sequence[Annotation]) -> Gold | None:
     placed = [annotation for annotation in annotations if annotation.holds_place]
-    first, *others = (Work.of(annotation.latest) for annotation in placed if annotation.latest)
+    first, *others = (Work.of(annotation.latest, pair.project.scheme) for annotation in placed if annotation.latest)
     if not all(map(first.agrees_with, others)):
         return None
     condition = least_blind(annotation.condition for annotation in placed)

@@ -45,7 +45,7 @@ def resuggest(run: Run) -> None:
     arguments = run.job.arguments
     annotation = Annotation.objects.select_related("pair", "project").get(pk=arguments["annotation"])
     pair = replace(annotation.pair.to_ists(), chunks1=tuple(arguments["chunks1"]), chunks2=tuple(arguments["chunks2"]))
-    aligner = live_aligner(annotation.project)
+    aligner = live_aligner(annotation.project, run)
     suggestion = Suggestion.of(annotation.pair, aligner.name, aligner.align([pair])[0], on_request=True)
     with run.committing(), locked(annotation.pair):
         suggestion.save()
@@ -53,11 +53,13 @@ def resuggest(run: Run) -> None:
         if not row.filter(suggestion=None).update(suggestion=suggestion, condition=Condition.ASSISTED):
             row.update(resuggestion=suggestion)
         settle(annotation.pair)
-        run.finish(payloads.suggestion(suggestion))
+        run.finish(payloads.suggestion(suggestion, aligner.scheme))
 
 
 def request_alignment(*, project: Project, user: User, pairs: Sequence[Mapping[str, str]]) -> Job:
-    tokenised = [(tokenise(pair["text1"]), tokenise(pair["text2"])) for pair in pairs]
+    tokenised = [
+        (tokenise(pair["text1"], project.language1), tokenise(pair["text2"], project.language2)) for pair in pairs
+    ]
     # A manager may be annotating too, here or in another project.
     held = StoredPair.objects.filter(blind=True, annotations__user=user, annotations__status__in=["draft", "lapsed"])
     blind = {fingerprint(*tokens) for tokens in held.values_list("tokens1", "tokens2")}
@@ -77,7 +79,7 @@ def align(run: Run) -> list[dict[str, Any]]:
     given = enumerate(run.job.arguments["pairs"], 1)
     pairs = [Pair(str(number), tuple(tokens1), tuple(tokens2)) for number, (tokens1, tokens2) in given]
     aligned: list[dict[str, Any]] = run.job.arguments.setdefault("aligned", [])
-    aligner = live_aligner(run.job.project)
+    aligner = live_aligner(run.job.project, run)
     while True:
         batch = pairs[len(aligned) :]
         del batch[aligner.pace.fitting(batch) :]

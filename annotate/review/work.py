@@ -1,40 +1,49 @@
 """A person's chunks and links, and the rules that they must keep."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from annotate.errors import Refused
-from annotate.projects.models import Alignment, Pair
+from annotate.projects.models import Alignment, Pair, renamed
+from annotate.suggestions.serializers import MAX_LINKS
 from ists.chunks import Chunks, are_valid, spans, with_leftovers
-from ists.links import SCORES, Link, meanings
+from ists.link_rules import fault, singled
+from ists.links import Link, meanings
+from ists.scheme import NOALI, Scheme, Unit
 
 
 @dataclass(frozen=True)
 class Work:
-    """Chunk boundaries and links, as a person sent them."""
+    """Chunk boundaries and links, as a person sent them, with the names that their labels have in `scheme`."""
 
     chunks1: Chunks
     chunks2: Chunks
     links: tuple[Link, ...]
+    scheme: Scheme = field(compare=False)
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(tuple(data["chunks1"]), tuple(data["chunks2"]), tuple(map(Link.from_json, data["links"])))
+    def from_json(cls, data: dict[str, Any], scheme: Scheme) -> Self:
+        links = [*map(Link.from_json, renamed(data["links"], scheme))]
+        if scheme.links == Unit.WORDS and sum(len(link.source) * len(link.target) for link in links) > MAX_LINKS:
+            raise Refused(f"A pair may have at most {MAX_LINKS:,} links between words.")
+        return cls(tuple(data["chunks1"]), tuple(data["chunks2"]), singled(links, scheme), scheme)
 
     @classmethod
-    def of(cls, alignment: Alignment) -> Self:
-        return cls(tuple(alignment.chunks1), tuple(alignment.chunks2), tuple(map(Link.from_json, alignment.links)))
+    def of(cls, alignment: Alignment, scheme: Scheme) -> Self:
+        return cls(tuple(alignment.chunks1), tuple(alignment.chunks2), alignment.ists_links(scheme), scheme)
 
     def agrees_with(self, other: "Work") -> bool:
         """The same chunks and the same links, whatever their order."""
         chunks_agree = (self.chunks1, self.chunks2) == (other.chunks1, other.chunks2)
-        return chunks_agree and meanings(self.links) == meanings(other.links)
+        return chunks_agree and meanings(self.links, self.scheme) == meanings(other.links, self.scheme)
 
     def completed(self, pair: Pair) -> "Work":
-        """With a NOALI for all that is left over."""
+        """With a NOALI for all that is left over, where the scheme has those."""
+        if not self.scheme.noali:
+            return self
         spans1, spans2 = spans(self.chunks1, len(pair.tokens1)), spans(self.chunks2, len(pair.tokens2))
-        return Work(self.chunks1, self.chunks2, with_leftovers(self.links, spans1, spans2))
+        return replace(self, links=with_leftovers(self.links, spans1, spans2))
 
     def fields(self) -> dict[str, Any]:
         """As the fields of an `Alignment`."""
@@ -46,10 +55,12 @@ def check_chunks(pair: Pair, chunks1: Sequence[int], chunks2: Sequence[int]) -> 
     for number, (chunks, tokens) in enumerate(((chunks1, pair.tokens1), (chunks2, pair.tokens2)), 1):
         if not are_valid(chunks, len(tokens)):
             raise Refused(f"Sentence {number}'s chunks must start at token 0 and rise, staying below {len(tokens)}.")
+        if len(chunks) < len(tokens) and not pair.project.scheme.chunked:
+            raise Refused(f"This project links words, so each token of sentence {number} must start a chunk.")
 
 
-def check(pair: Pair, work: Work, inherited: Iterable[Link] = ()) -> None:
-    """Refuse work that breaks the task's rules. `inherited` links may be irregular until they are touched."""
+def check(pair: Pair, work: Work, *, finished: bool, inherited: Iterable[Link] = ()) -> None:
+    """Refuse work that breaks the scheme's rules. `inherited` links may be irregular until they are touched."""
     check_chunks(pair, work.chunks1, work.chunks2)
     untouched = {link.meaning for link in inherited}
     spans1, spans2 = spans(work.chunks1, len(pair.tokens1)), spans(work.chunks2, len(pair.tokens2))
@@ -58,32 +69,26 @@ def check(pair: Pair, work: Work, inherited: Iterable[Link] = ()) -> None:
     seen = set()
     for number, link in enumerate(work.links, 1):
         if link.meaning not in untouched:
-            fault = _label_fault(link) or _side_fault(1, link.source, spans1) or _side_fault(2, link.target, spans2)
+            cause = (
+                fault(link, work.scheme) or _side_fault(1, link.source, spans1) or _side_fault(2, link.target, spans2)
+            )
             if link.sides in seen:
-                fault = "it joins the same words as an earlier link"
+                cause = "it joins the same words as an earlier link"
             if not link.aligned and (aligned1.intersection(link.source) or aligned2.intersection(link.target)):
-                fault = fault or "it is NOALI, yet its words are in another link"
-            if fault:
-                raise Refused(f"Link {number} cannot be saved: {fault}.")
+                cause = (
+                    cause
+                    or f"it {'is NOALI' if link.type == NOALI else 'has one side'}, yet its words are in another link"
+                )
+            if finished and not link.type:
+                cause = cause or "it has no label yet"
+            if cause:
+                raise Refused(f"Link {number} cannot be saved: {cause}.")
         seen.add(link.sides)
-
-
-def _label_fault(link: Link) -> str:
-    if len(set(link.modifiers)) < len(link.modifiers):
-        return "it repeats FACT or POL"
-    if link.type in SCORES:
-        if not link.aligned:
-            return f"{link.type} needs words from both sentences"
-        if link.score not in SCORES[link.type]:
-            return f"{link.type} takes a score of {', '.join(map(str, SCORES[link.type]))}"
-    elif link.type != "NOALI" or link.aligned or not (link.source or link.target) or link.score is not None:
-        return "a chunk with no counterpart is NOALI, with words from one sentence and no score"
-    return ""
 
 
 def _side_fault(sentence: int, side: Collection[int], chunks: Sequence[range]) -> str:
     chosen = set(side)
-    whole = {token for chunk in chunks if chosen.issuperset(chunk) for token in chunk}
+    whole = {token for chunk in chunks if chunk.start in chosen and chosen.issuperset(chunk) for token in chunk}
     if chosen != whole or len(chosen) < len(side):
         return f"its words in sentence {sentence} are not whole chunks of that sentence, each word once"
     return ""

@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING
 from django.db.models import QuerySet
 
 from aligner.catalog import model_folder
+from aligner.encoder.hub import fetch_encoders
 from annotate.graph.store import graph_for
+from annotate.jobs.runs import Run
 from annotate.projects.models import Project
 from annotate.suggestions import archives
 from annotate.suggestions.models import Promotion, Version
 from annotate.suggestions.pace import Pace
 from ists.pairs import Pair
+from ists.scheme import Scheme
 from ists.suggestions import Suggestion
 from knowledge.graph import Graph
 
@@ -24,6 +27,8 @@ if TYPE_CHECKING:
 
 #: Projects take turns in a worker, and should not load their models anew for each turn.
 LOADED_MODELS = 4
+
+_fetched: set[Path] = set()
 
 
 @dataclass(frozen=True)
@@ -61,18 +66,32 @@ class LiveAligner:
     aligner: "Aligner"
     pace: Pace
     graph: Graph
+    scheme: Scheme
 
     def align(self, pairs: Sequence[Pair]) -> list[Suggestion]:
         began = time.monotonic()
-        suggestions = self.aligner.align(pairs, self.graph)
+        suggestions = self.aligner.align(pairs, self.graph, self.scheme)
         self.pace.took(pairs, time.monotonic() - began)
         return suggestions
 
 
-def live_aligner(project: Project) -> LiveAligner:
+def live_aligner(project: Project, run: Run) -> LiveAligner:
     """Asked for before each batch, so that a promotion or a changed graph needs no restart."""
     model = live_model(project)
-    return LiveAligner(model.name, *_load(model.folder()), graph_for(project))
+    return LiveAligner(model.name, *_load(fetched(model, run)), graph_for(project), project.scheme)
+
+
+def fetched(model: LiveModel, run: Run) -> Path:
+    """The model's folder, once its encoder is on this host too. The job shows how far a download has come."""
+
+    def report(name: str, done: int, total: int) -> None:
+        run.progress(done // 10**6, total // 10**6, f"Downloading {name}, which is needed once (MB)")
+
+    folder = model.folder()
+    if folder not in _fetched:
+        fetch_encoders(folder, report)
+        _fetched.add(folder)
+    return folder
 
 
 @lru_cache(maxsize=LOADED_MODELS)

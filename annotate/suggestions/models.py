@@ -1,7 +1,7 @@
 """Models' output for pairs, and the model versions that a project can put live."""
 
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -10,6 +10,13 @@ from django.utils import timezone
 import ists.suggestions
 from annotate.projects.models import Alignment, Pair, Project
 from annotate.suggestions.verdict import Verdict
+from ists.link_rules import fault
+from ists.links import Link
+from ists.scheme import UNLABELLED, Scheme
+from ists.scheme_files import SEMEVAL
+
+#: In place of a model's stamp, on a pair whose suggestion came from a file. No model writes over it.
+FROM_FILE = "file"
 
 
 class Suggestion(Alignment):
@@ -17,16 +24,34 @@ class Suggestion(Alignment):
 
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="suggestions")
     model = models.CharField(max_length=80)
-    confidence = models.FloatField()
+    #: Null, as for its links, where a file gave it.
+    confidence = models.FloatField(null=True)
     #: Made for one person's own chunk boundaries, and shown to no one else.
     on_request = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Suggestion by {self.model}"
 
+    def links_under(self, scheme: Scheme) -> list[dict[str, Any]]:
+        """A suggestion is no one's work, so the scheme may have dropped a label of it, which is then left to choose."""
+        if scheme is SEMEVAL:
+            return super().links_under(scheme)
+        links = (_suggested_under(link, scheme) for link in super().links_under(scheme))
+        return [link for link in links if not fault(Link.from_json(link), scheme)]
+
     @classmethod
     def of(cls, pair: Pair, model: str, output: ists.suggestions.Suggestion, *, on_request: bool = False) -> Self:
         return cls(pair=pair, model=model, on_request=on_request, **as_json(output))
+
+
+def _suggested_under(link: dict[str, Any], scheme: Scheme) -> dict[str, Any]:
+    others = ({**each, "type": scheme.current(each["type"])} for each in link["alternatives"])
+    alternatives = [each for each in others if each["type"] in scheme.offered and each["type"] != link["type"]]
+    evidence = [{**each, "implies": scheme.current(each.get("implies", ""))} for each in link["evidence"]]
+    dropped: dict[str, Any] = (
+        {"type": UNLABELLED, "score": None, "modifiers": []} if fault(Link.from_json(link), scheme) else {}
+    )
+    return {**link, "alternatives": alternatives, "evidence": evidence, **dropped}
 
 
 def as_json(output: ists.suggestions.Suggestion) -> dict[str, object]:
@@ -47,7 +72,7 @@ class Version(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="versions", db_index=False)
     number = models.PositiveIntegerField()
-    method = models.CharField(max_length=10)
+    method = models.CharField(max_length=20)
     archive = models.FileField()
     sha256 = models.CharField(max_length=64)
     size = models.PositiveBigIntegerField()

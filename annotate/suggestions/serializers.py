@@ -4,9 +4,10 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from ists.links import LINK_TYPES, MODIFIERS, UNALIGNED_TYPES
 from ists.pairs import MAX_TOKENS
+from ists.scheme_rules import MAX_NAME, MODIFIER_KEYS
 
+MAX_LINKS = 4 * MAX_TOKENS
 MAX_TEXT = 10_000
 MAX_ON_DEMAND = 200
 
@@ -25,9 +26,11 @@ class LinkSerializer(s.Serializer[Any]):
     # A field named `source` hides only the attribute of that name, which serializers set on themselves.
     source = indices(help_text="Token indices in sentence 1; empty for no counterpart.")  # type: ignore[assignment]
     target = indices(help_text="Token indices in sentence 2; empty for no counterpart.")
-    type = s.ChoiceField((*LINK_TYPES, *UNALIGNED_TYPES))
+    type = s.CharField(
+        max_length=MAX_NAME, allow_blank=True, help_text="A label of the scheme; empty while it is left to choose."
+    )
     score = ScoreField(min_value=0, max_value=5, allow_null=True, required=False)
-    modifiers = s.ListField(child=s.ChoiceField(MODIFIERS), max_length=len(MODIFIERS), required=False)
+    modifiers = s.ListField(child=s.CharField(max_length=MAX_NAME), max_length=len(MODIFIER_KEYS), required=False)
 
 
 class ChunksSerializer(s.Serializer[Any]):
@@ -36,7 +39,7 @@ class ChunksSerializer(s.Serializer[Any]):
 
 
 class AlignmentSerializer(ChunksSerializer):
-    links = s.ListField(child=LinkSerializer(), max_length=4 * MAX_TOKENS)
+    links = s.ListField(child=LinkSerializer(), max_length=MAX_LINKS)
 
 
 class EvidenceSerializer(s.Serializer[Any]):
@@ -53,12 +56,12 @@ class EvidenceSerializer(s.Serializer[Any]):
 
 class AlternativeSerializer(s.Serializer[Any]):
     type = s.CharField()
-    score = s.IntegerField()
+    score = s.IntegerField(allow_null=True)
     probability = s.FloatField()
 
 
 class SuggestedLinkSerializer(LinkSerializer):
-    confidence = s.FloatField()
+    confidence = s.FloatField(allow_null=True, help_text="Null where a file gave the suggestion.")
     alternatives = AlternativeSerializer(many=True)
     evidence = EvidenceSerializer(many=True)
 

@@ -13,7 +13,7 @@ from annotate.jobs.models import Job, Queue, Urgency
 from annotate.jobs.runs import GiveWay, Run
 from annotate.projects.models import Pair, Project
 from annotate.suggestions.live import LiveAligner, live_aligner, live_model
-from annotate.suggestions.models import Suggestion
+from annotate.suggestions.models import FROM_FILE, Suggestion
 from annotate.suggestions.pace import BATCH
 
 
@@ -73,7 +73,7 @@ def _stamp(project: Project, model: str) -> str:
 def _pending(project: Project, stamp: str) -> QuerySet[Pair]:
     """Pairs that lack a suggestion, and those with an outdated one that no one has seen."""
     waiting = (Q(suggested_by="") | Q(planned=0)) & Q(vacant=True)
-    return project.pairs.filter(waiting | Q(ahead=True)).exclude(suggested_by=stamp)
+    return project.pairs.filter(waiting | Q(ahead=True)).exclude(suggested_by__in=(stamp, FROM_FILE))
 
 
 def _write_some(run: Run, project: Project, stamp: str) -> None:
@@ -85,7 +85,7 @@ def _write_some(run: Run, project: Project, stamp: str) -> None:
     ids = list(in_order.values_list("pk", flat=True)[:LOOK_AHEAD])
     while ids:
         project.refresh_from_db()
-        aligner = live_aligner(project)
+        aligner = live_aligner(project, run)
         if _stamp(project, aligner.name) != stamp:
             return
         found = Pair.objects.in_bulk(ids[:BATCH])

@@ -18,7 +18,10 @@ def change_project(*, project: Project, **settings: Any) -> None:
     """Blind and overlap shares apply to the pairs that no one has opened yet."""
     for name, value in settings.items():
         setattr(project, name, value)
-    checked(project).save(update_fields=list(settings))
+    wanted = project.aligner
+    if checked(project).aligner != wanted:
+        settings["aligner"] = project.aligner
+    project.save(update_fields=list(settings))
     stored = Project.objects.get(pk=project.pk)
     if stored.size and "aligner" in settings:
         request_suggestions(project=stored)

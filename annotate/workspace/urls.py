@@ -1,7 +1,7 @@
 from django.urls import path
 
 from annotate.workspace import api as routes
-from annotate.workspace import views
+from annotate.workspace import scheme_api, views
 
 _project = "projects/<int:project_id>/"
 _member = _project + "people/<int:user_id>/"
@@ -9,10 +9,14 @@ _member = _project + "people/<int:user_id>/"
 pages = [
     path(_project, views.overview, name="project"),
     path(_project + "settings/", views.settings, name="settings"),
+    path(_project + "scheme/", views.scheme, name="scheme"),
+    path(_project + "scheme.toml", views.download_scheme, name="download-scheme"),
     path(_member, views.change_member, name="change-member"),
     path(_member + "remove/", views.remove_member, name="remove-member"),
 ]
 api = [
     path(_project, routes.Detail.as_view(), name="project"),
+    path(_project + "scheme/", scheme_api.ProjectScheme.as_view(), name="scheme"),
+    path(_project + "scheme/trial/", scheme_api.SchemeTrial.as_view(), name="scheme-trial"),
     path(_member, routes.Member.as_view(), name="member"),
 ]

@@ -1,10 +1,12 @@
-"""A project's Overview and Settings pages."""
+"""A project's Overview, Settings and Scheme pages."""
 
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
 
 from annotate.accounts.access import signed_in
 from annotate.errors import Refused
@@ -17,7 +19,10 @@ from annotate.projects.projects import count_states
 from annotate.review.annotations import submitted_work
 from annotate.review.stuck import stuck_pairs
 from annotate.suggestions.suggestions import latest_suggestion_job
-from annotate.workspace import projects
+from annotate.workspace import projects, schemes
+from ists.scheme import SEMEVAL_TYPES
+from ists.scheme_files import PRESETS, format_scheme, preset
+from ists.scheme_rules import COLOURS, MAX_LABELS
 
 
 def overview(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -46,10 +51,42 @@ def settings(request: HttpRequest, project_id: int) -> HttpResponse:
             stored = Project.objects.select_for_update(no_key=True).get(pk=project.pk)
             form = SettingsForm(request.POST, stored)
             if form.is_valid():
-                projects.change_project(project=stored, **form.changes)
-                messages.success(request, "The settings have been saved.")
-                return redirect(project)
+                try:
+                    projects.change_project(project=stored, **form.changes)
+                except Refused as error:
+                    form.add_error(None, str(error))
+                else:
+                    messages.success(request, "The settings have been saved.")
+                    return redirect(project)
     return render(request, "workspace/settings.html", {"project": project, "form": form})
+
+
+@require_safe
+@never_cache
+def scheme(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = project_for(request, project_id, Role.MANAGER)
+    presets = [preset(name) for name in PRESETS if not project.size or preset(name).links == project.scheme.links]
+    config = {
+        "project": project.pk,
+        "user": request.user.pk,
+        "csrf": get_token(request),
+        "scheme": project.scheme.json,
+        "version": schemes.version(project),
+        "uses": schemes.uses(project),
+        "begun": project.size > 0,
+        "presets": [each.json for each in presets],
+        "types": SEMEVAL_TYPES,
+        "colours": COLOURS,
+        "most": MAX_LABELS,
+    }
+    return render(request, "workspace/scheme.html", {"project": project, "config": config})
+
+
+@require_safe
+def download_scheme(request: HttpRequest, project_id: int) -> HttpResponse:
+    text = format_scheme(project_for(request, project_id, Role.MANAGER).scheme)
+    headers = {"Content-Disposition": 'attachment; filename="scheme.toml"'}
+    return HttpResponse(text, content_type="application/toml; charset=utf-8", headers=headers)
 
 
 @require_POST

@@ -18,7 +18,14 @@ GROUPS = {
     "Review": (Role.ADJUDICATOR, {"adjudicate": "Adjudicate", "pairs": "Pairs", "audit": "Audit"}),
     "Manage": (
         Role.MANAGER,
-        {"dashboard": "Dashboard", "models": "Models", "export": "Export", "people": "People", "settings": "Settings"},
+        {
+            "dashboard": "Dashboard",
+            "models": "Models",
+            "export": "Export",
+            "scheme": "Scheme",
+            "people": "People",
+            "settings": "Settings",
+        },
     ),
 }
 #: Pages without a tab, and the page that each belongs to.

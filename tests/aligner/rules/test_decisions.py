@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from aligner.catalog import METHODS
+from aligner.catalog import ENGLISH_METHODS
 from aligner.loading import load_aligner
 from benchmarks.glossary import read_cases
 from ists.links import SCORES
@@ -30,7 +30,7 @@ TYPES = {
 }
 
 
-@pytest.fixture(scope="module", params=METHODS)
+@pytest.fixture(scope="module", params=ENGLISH_METHODS)
 def aligner(request):
     return load_aligner(request.param)
 

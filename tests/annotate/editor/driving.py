@@ -7,6 +7,7 @@ from annotate.projects.models import Pair
 from annotate.review.models import Annotation
 from annotate.suggestions.models import Suggestion
 from ists.chunks import spans
+from ists.scheme_files import SEMEVAL
 
 expect.set_options(timeout=20_000)
 READING_MS = 400
@@ -74,7 +75,9 @@ def stored(person, key="1"):
 
 
 def aligned(alignment):
-    return [link.to_json() for link in sorted(alignment.ists_links(), key=lambda link: link.source) if link.aligned]
+    return [
+        link.to_json() for link in sorted(alignment.ists_links(SEMEVAL), key=lambda link: link.source) if link.aligned
+    ]
 
 
 def add_pair(project, text1, text2, links):

@@ -2,6 +2,7 @@ import pytest
 
 from annotate.review.gold import gold_of
 from annotate.review.models import Annotation
+from ists.scheme_files import SEMEVAL
 from tests.annotate.team import DOG, PARK, RUNS, link
 
 
@@ -32,7 +33,7 @@ def test_repeating_a_save_whose_answer_was_lost_adds_nothing(pairs, annotator, s
 
 def test_submitting_covers_every_token_and_fetches_the_next_pair(project, pairs, annotator):
     answer = annotator.save(annotator.next(), [DOG], submit=True, next={}).json()
-    links = gold_of(project).get().ists_links()
+    links = gold_of(project).get().ists_links(SEMEVAL)
     assert sorted(token for each in links for token in each.source) == list(range(6))
     assert sorted(token for each in links for token in each.target) == list(range(5))
     assert answer["next"]["annotation"]["pair"]["key"] == "2"
@@ -74,4 +75,4 @@ def test_work_that_breaks_the_rules_is_refused_with_its_cause(pairs, annotator, 
 
 def test_a_chunk_may_be_in_two_links_and_a_link_may_have_gaps(project, pairs, annotator):
     annotator.submit([RUNS, link([0, 1, 3, 4, 5], [3], "REL", 2, ["FACT", "POL"])])
-    assert gold_of(project).get().ists_links()[1].label == "REL_FACT_POL"
+    assert gold_of(project).get().ists_links(SEMEVAL)[1].label == "REL_FACT_POL"

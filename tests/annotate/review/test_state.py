@@ -16,6 +16,7 @@ from annotate.review.models import Annotation
 from annotate.review.queue import next_annotation, show
 from annotate.review.work import Work
 from ists.metric import Tally, tally
+from ists.scheme_files import SEMEVAL
 from tests.annotate.team import CHUNKS, DOG, PARK, RUNS, add_pairs, configure
 
 #: Each with what it makes of the suggestion: links accepted, changed, added and removed, and as_suggested.
@@ -63,7 +64,7 @@ class Team:
         return set(Pair.objects.filter(golds__current=True, golds__origin="adjudicated").values_list("golds"))
 
     def work(self):
-        return Work.from_json(self.rng.choices(WORKS, [3, 1, 1])[0][0])
+        return Work.from_json(self.rng.choices(WORKS, [3, 1, 1])[0][0], SEMEVAL)
 
     def claim(self, annotation, pair):
         next_annotation(
@@ -151,7 +152,7 @@ def check_pair(pair):
 def check_comparisons(pair, judged):
     expected = {}
     for one, other in combinations(judged, 2):
-        first, second = one.independent.applied_to(pair), other.independent.applied_to(pair)
+        first, second = one.independent.applied_to(pair, SEMEVAL), other.independent.applied_to(pair, SEMEVAL)
         chunks = 6 + len(first.chunks1) + len(second.chunks1)
         shared = chunks if first.chunks1 == second.chunks1 else 10
         expected[one.user_id, other.user_id] = pytest.approx((chunks, shared, *tally(first, second.links)))

@@ -8,8 +8,10 @@ import { signInLink } from "./draw/status.js";
 import { drawPairTools, pairCommands } from "./pair.js";
 import { linksAtStake } from "./state/differences.js";
 import { decide, disputeOf, openOnes, undecided } from "./state/dispute.js";
-import { begin, change } from "./state/editor.js";
+import { begin } from "./state/editor.js";
+import { change } from "./state/history.js";
 import { CHOICE_KEYS } from "./state/keys.js";
+import { useScheme } from "./state/labels.js";
 import { loadWork, tokensOf } from "./state/work.js";
 import { Api } from "./sync/api.js";
 import { Drafts } from "./sync/drafts.js";
@@ -17,6 +19,7 @@ import { Shelf } from "./sync/storage.js";
 import { Workbench } from "./workbench.js";
 
 const config = JSON.parse(byId("editor-config").textContent);
+useScheme(config.scheme);
 const api = new Api(config);
 const drafts = new Drafts({ api, shelf: new Shelf("gold", config.owner) });
 const desk = {
@@ -51,6 +54,7 @@ function sidesOf({ annotations, revised, gold }) {
 
 function show(inspection) {
   desk.inspection = inspection;
+  useScheme(inspection.scheme);
   const { pair, gold, blank } = inspection;
   const sides = sidesOf(inspection);
   dispute = disputeOf(

@@ -17,6 +17,7 @@ import { resuggest } from "./resuggestion.js";
 import { revisionCommands } from "./revisions.js";
 import { differences } from "./state/differences.js";
 import { begin } from "./state/editor.js";
+import { useScheme } from "./state/labels.js";
 import { loadWork, tokensOf } from "./state/work.js";
 import { Api, Failure } from "./sync/api.js";
 import { Outbox } from "./sync/outbox.js";
@@ -32,6 +33,7 @@ const WATCH_MS = 5000;
 const RENEW_MS = 1500;
 
 const config = JSON.parse(byId("editor-config").textContent);
+useScheme(config.scheme);
 const api = new Api(config);
 const stopwatch = new Stopwatch();
 const outbox = new Outbox({ api, shelf: new Shelf("outbox", config.owner), changed: drawStatus, saved });
@@ -112,6 +114,7 @@ function show(task, { message = null, reopened = false } = {}) {
   problem = "";
   outcome = null;
   desk.task = task;
+  if (task) useScheme(task.scheme);
   const unsent = task && outbox.resume(task.id);
   if (unsent) Object.assign(task, loadWork(unsent), { status: unsent.submit ? "submitted" : "draft" });
   if (task) opened.set(task.id, task);

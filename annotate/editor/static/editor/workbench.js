@@ -1,12 +1,17 @@
 // The editor on a page: it holds the state, turns keys and clicks into actions, and draws the result.
 
-import { describe, drawBoard } from "./draw/board.js";
+import { watchDrags } from "./dragging.js";
+import { drawBoard } from "./draw/board.js";
 import { byId, fill, kbd } from "./draw/dom.js";
 import { drawHelp, drawMenu } from "./draw/help.js";
 import { drawInspector, guidance } from "./draw/inspector.js";
-import { drawMatrix } from "./draw/matrix.js";
-import { act, change, isEdit, parse } from "./state/editor.js";
-import { COMMANDS, actionFor, keyName } from "./state/keys.js";
+import { describe } from "./draw/links.js";
+import { cellAt, drawMatrix } from "./draw/matrix.js";
+import { placesIn, restorePlaces, reveal, wantedIn } from "./draw/scrolling.js";
+import { act, askingForLabel, isEdit, parse } from "./state/editor.js";
+import { change } from "./state/history.js";
+import { actionFor, commandFor, commands, keyName } from "./state/keys.js";
+import { typeahead } from "./typeahead.js";
 
 const VIEW = "ligature.view";
 const REPEATABLE = /^(move|undo|redo)/;
@@ -18,6 +23,8 @@ export class Workbench {
   state = null;
   /** While the last action was to submit: when its outcome appeared. */
   #submitted = null;
+  /** The state that is on screen. */
+  #drawn = null;
 
   /**
    * `page.commands` holds the page's own actions by name. `page.edited(work)` hears of each change,
@@ -27,21 +34,21 @@ export class Workbench {
   constructor(page) {
     this.page = page;
     this.commands = {
-      help: () => byId("help").showModal(),
+      help: () => (fill(byId("key-list"), drawHelp(this.offered)), byId("help").showModal()),
+      labels: typeahead(this),
       guidelines: () => byId("guidelines").showModal(),
       matrix: () => this.#switchView(),
       ...page.commands,
     };
     this.offered = (action) => isEdit(action) || parse(action)[0] in this.commands;
-    fill(byId("key-list"), drawHelp(this.offered));
-    fill(byId("menu"), drawMenu(this.offered));
     for (const control of document.querySelectorAll("[data-key]")) {
-      const { keys, does } = COMMANDS[control.dataset.do];
+      const { keys, does } = commands()[control.dataset.do];
       control.title = `${does} (${keys[0]})`;
       if (control.dataset.key === "shown") control.append(kbd(keys[0]));
     }
     document.addEventListener("keydown", (event) => this.#press(event));
     document.addEventListener("click", (event) => this.#click(event));
+    watchDrags(byId("board"), (action) => this.run(action));
     addEventListener("resize", () => this.draw());
   }
 
@@ -63,10 +70,12 @@ export class Workbench {
 
   run(action) {
     if (action === "submit" && this.#submitted !== null && performance.now() - this.#submitted < UNSEEN_MS) return;
+    const asking = action === "submit" && this.state && askingForLabel(this.state);
+    if (asking) return this.show(asking);
     this.#submitted = action === "submit" ? performance.now() : null;
     if (isEdit(action)) return this.state && this.#become(act(this.state, action));
     const [name, ...given] = parse(action);
-    if (this.state?.menu) this.show(act(this.state, "close"));
+    if (this.state?.menu || this.state?.prefix) this.show(act(this.state, "close"));
     return this.commands[name]?.(...given);
   }
 
@@ -79,7 +88,7 @@ export class Workbench {
     if (state) {
       const matrix = localStorage.getItem(VIEW) === "matrix";
       fill(byId("inspector"), drawInspector(state, !this.page.actionFor, this.offered));
-      (matrix ? drawMatrix : drawBoard)(byId("board"), { ...state, ...this.page.marks?.() });
+      if (state.menu) fill(byId("menu"), drawMenu(this.offered));
       byId("menu").hidden = !state.menu;
       byId("guidance").textContent = guidance(state);
       byId("guidance").classList.toggle("refused", Boolean(state.hint));
@@ -89,9 +98,25 @@ export class Workbench {
       control("redo").disabled = state.future.length === 0;
       control("matrix").setAttribute("aria-pressed", matrix);
       control("mode chunks").setAttribute("aria-pressed", state.mode === "chunks");
-      byId("board").querySelector(".cursor, .anchor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+      this.#drawBoard(matrix ? drawMatrix : drawBoard);
     }
     if (!held.isConnected) document.querySelector(`button[data-do="${held.dataset.do}"]`)?.focus();
+  }
+
+  /** A new pair begins at its top. Within one, the board stays where it was unless the selection has moved. */
+  #drawBoard(draw) {
+    const [board, state, before] = [byId("board"), this.state, this.#drawn];
+    const fresh = state.tokens[0] !== before?.tokens[0];
+    const [places, layout] = [fresh ? [] : placesIn(board), board.className];
+    if (fresh) scrollTo(0, 0);
+    byId("workbench").style.setProperty("--above", `${byId("workbench").getBoundingClientRect().top + scrollY}px`);
+    draw(board, { ...state, ...this.page.marks?.() });
+    restorePlaces(board, places);
+    const moved = ["focus", "anchor", "cursor", "prefix", "unfolded"].some((name) => state[name] !== before?.[name]);
+    if (moved || layout !== board.className) reveal(board);
+    if (!fresh && (state.cursor ?? state.anchor) && moved)
+      wantedIn(board)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.#drawn = state;
   }
 
   #become(state) {
@@ -117,30 +142,31 @@ export class Workbench {
     const key = keyName(event);
     const dialog = document.querySelector("dialog[open]");
     if (dialog) {
-      if (!event.repeat && COMMANDS[dialog.id]?.keys.includes(key)) dialog.close();
+      if (!event.repeat && commands()[dialog.id]?.keys.includes(key)) dialog.close();
       return;
     }
     const activates = ["Enter", "Space"].includes(key) && target.closest("button, a, summary");
     if (activates) return event.repeat && event.preventDefault();
     const action = this.#actionFor(key);
-    if (!action || !this.offered(action)) return;
+    if (!action || !this.offered(action) || (!this.state && isEdit(action))) return;
     event.preventDefault();
     if (!event.repeat || REPEATABLE.test(action)) this.run(action);
   }
 
   #actionFor(key) {
     const { state } = this;
-    if (!state) return Object.keys(COMMANDS).find((action) => !isEdit(action) && COMMANDS[action].keys.includes(key));
-    const own = !state.menu && !state.cursor && state.mode !== "chunks" && this.page.actionFor?.(key);
-    return own || actionFor(state, key, !byId("board").classList.contains("rows"));
+    if (!state) return commandFor(key);
+    const own = !state.menu && !state.prefix && !state.cursor && state.mode !== "chunks" && this.page.actionFor?.(key);
+    return own || actionFor(state, key, byId("board").matches(".columns, .matrix"));
   }
 
   #click(event) {
     // A clicked button that kept the focus would take the next Enter for itself.
     if (event.detail > 0) event.target.closest("button, summary")?.blur();
-    const action = event.target.closest("[data-do]")?.dataset.do;
+    const cell = event.detail > 0 && cellAt(event);
+    const action = cell ? `cell ${cell.join(" ")}` : event.target.closest("[data-do]")?.dataset.do;
     if (!action || (action === "menu" && this.state?.menu)) return this.state?.menu && this.run("close");
-    if (event.detail > 1 && ["submit", "skip", "remove"].includes(action)) return;
-    this.run(event.shiftKey ? action.replace(/^pick/, "group") : action);
+    if (event.detail > 1 && /^(submit|skip|remove|cell |type |unfold)/.test(action)) return;
+    this.run(action.replace(/^pick/, event.shiftKey ? "group" : event.detail > 0 ? "click" : "pick"));
   }
 }

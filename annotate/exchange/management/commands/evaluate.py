@@ -2,26 +2,26 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotate.commands import LigatureCommand
-from ists.errors import refusal
-from ists.metric import NAMES, evaluate, mismatches
-from ists.wa import read_for_scoring
+from annotate.commands import LigatureCommand, add_counting_option, add_scheme_option, chosen_scheme
+from ists.scoring import score_files
 
 
 class Command(LigatureCommand):
-    help = "Print the task's four F1 figures for a system's .wa file against gold."
+    help = (
+        "Score a system's .wa, JSON Lines or Pharaoh file against gold: the task's four F1 figures, "
+        "or for word links precision, recall, F1 and AER."
+    )
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("gold", metavar="GOLD.wa", type=Path)
-        parser.add_argument("system", metavar="SYSTEM.wa", type=Path)
+        parser.add_argument("gold", metavar="GOLD", type=Path)
+        parser.add_argument("system", metavar="SYSTEM", type=Path)
+        add_scheme_option(parser, "semeval, or words for a Pharaoh file")
+        add_counting_option(parser)
 
     def handle(self, *, gold: Path, system: Path, **options: Any) -> None:
-        gold_pairs, system_pairs = read_for_scoring(gold), read_for_scoring(system)
-        for path, pairs in ((gold, gold_pairs), (system, system_pairs)):
-            if not pairs and (path == gold or path.stat().st_size):
-                raise refusal(path.name, 'This is not a .wa file: it has no <sentence id="…">.')
-        for name, figure in zip(NAMES, evaluate(gold_pairs, system_pairs), strict=True):
+        figures, caveats = score_files(gold, system, chosen_scheme(options), options["count_from"])
+        for name, figure in figures.items():
             self.stdout.write(f"{name:<10} {figure:.4f}")
-        for caveat in mismatches(gold_pairs, system_pairs):
+        for caveat in caveats:
             self.stderr.write(caveat)

@@ -5,17 +5,19 @@ from typing import Any
 from annotate.commands import LigatureCommand
 from annotate.exchange.exports import Selection, export_to_folder
 from annotate.projects.projects import project_named
-from annotate.review.filters import STATES, TYPES, read_filters
-from ists.writing import Format
+from annotate.review.filters import STATES, read_filters
+from ists.writing import Format, formats_for
 
 
 class Command(LigatureCommand):
-    help = "Write a project's gold: PROJECT.wa and the four sentence and chunk files, unless another format is chosen."
+    help = "Write a project's gold: the five SemEval files or, if they cannot hold its scheme, Pharaoh or JSON Lines."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("project", metavar="PROJECT")
         parser.add_argument("-o", "--output", metavar="FOLDER", type=Path, required=True)
-        parser.add_argument("--format", choices=[each.value for each in Format], default=Format.SEMEVAL)
+        parser.add_argument(
+            "--format", choices=[each.value for each in Format], help="By default, the first that can hold the scheme."
+        )
         parser.add_argument("--annotator", metavar="USERNAME", default="", help="This person's work, in place of gold.")
         parser.add_argument(
             "--independent", action="store_true", help="With --annotator: the revisions that agreement is measured on."
@@ -24,7 +26,7 @@ class Command(LigatureCommand):
         filters.add_argument("--search", dest="q", metavar="TEXT", default="")
         filters.add_argument("--state", choices=STATES, default="")
         filters.add_argument("--person", metavar="USERNAME", default="", help="Pairs that this person submitted.")
-        filters.add_argument("--type", choices=TYPES, default="")
+        filters.add_argument("--type", metavar="LABEL", default="")
         filters.add_argument("--flagged", choices=["yes", "no"])
 
     def handle(self, *, project: str, output: Path, annotator: str, independent: bool, **options: Any) -> None:
@@ -32,11 +34,12 @@ class Command(LigatureCommand):
         selection = Selection(
             project=source,
             visible=source.pairs,
-            filters=read_filters(options),
+            filters=read_filters(options, source.scheme),
             annotator=annotator,
             independent=independent,
         )
-        paths, summary = export_to_folder(selection=selection, folder=output, file_format=Format(options["format"]))
+        file_format = Format(options["format"] or formats_for(source.scheme)[0])
+        paths, summary = export_to_folder(selection=selection, folder=output, file_format=file_format)
         self.stdout.write(f"Exported {summary}.")
         for path in paths:
             self.stdout.write(str(path))

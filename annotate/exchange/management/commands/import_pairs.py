@@ -2,12 +2,24 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotate.commands import LigatureCommand, add_column_options, chosen_columns
+from annotate.commands import (
+    LigatureCommand,
+    add_column_options,
+    add_counting_option,
+    add_languages_option,
+    add_scheme_option,
+    chosen_columns,
+    chosen_languages,
+    chosen_scheme,
+)
+from annotate.errors import Refused
 from annotate.exchange.imports import import_spool
-from annotate.exchange.rows import spooled
-from annotate.projects.models import Project
+from annotate.exchange.rows import Links, spooled
+from annotate.projects.models import Project, scheme_as_text
 from annotate.projects.projects import create_project
 from ists.filesets import ACCEPTED
+from ists.languages import ENGLISH
+from ists.scheme_files import SEMEVAL
 
 
 class Command(LigatureCommand):
@@ -17,10 +29,24 @@ class Command(LigatureCommand):
         parser.add_argument("project", metavar="PROJECT")
         parser.add_argument("files", metavar="FILE", nargs="+", type=Path, help=ACCEPTED)
         parser.add_argument("--gold", action="store_true", help="Take the files' links as finished gold.")
+        parser.add_argument("--suggestions", metavar="NAME", default="", help="Take them as this system's suggestions.")
+        add_scheme_option(parser, "the project's, or semeval")
+        add_languages_option(parser)
+        add_counting_option(parser)
         add_column_options(parser)
 
-    def handle(self, *, project: str, files: list[Path], gold: bool, **options: Any) -> None:
-        with spooled(paths=files, columns=chosen_columns(options), gold=gold) as spool:
-            target = Project.objects.filter(name=project).first() or create_project(name=project)
+    def handle(self, *, project: str, files: list[Path], **options: Any) -> None:
+        scheme, languages = chosen_scheme(options), chosen_languages(options)
+        found = Project.objects.filter(name=project).first()
+        if found and scheme and scheme.rules != found.scheme.rules:
+            raise Refused(f"{found} has the scheme {found.scheme.name}, and this is another. Leave --scheme out.")
+        if found and languages and languages != found.languages:
+            raise Refused(f"The languages of {found} are {' '.join(found.languages)}. Change them in its settings.")
+        first, second = languages or ENGLISH
+        settings: dict[str, Any] = {"name": project, "language1": first, "language2": second}
+        planned = found or Project(scheme_text=scheme_as_text(scheme or SEMEVAL), **settings)
+        links = Links(options["gold"], options["suggestions"].strip(), options["count_from"])
+        with spooled(project=planned, paths=files, columns=chosen_columns(options), links=links) as spool:
+            target = Project.objects.filter(name=project).first() or create_project(scheme=planned.scheme, **settings)
             job = import_spool(project=target, spool=spool)
         self.stdout.write(f"{job.message} {target} now has {target.size:,}.")

@@ -9,16 +9,29 @@ from typing import Any
 from rich.console import Console
 from rich.progress import track
 
-from aligner.catalog import METHODS, model_folder
-from annotate.commands import LigatureCommand, add_column_options, chosen_columns
+from aligner.catalog import METHODS, check_serves, model_folder, read_config, scheme_of, usual_method
+from annotate.commands import (
+    LigatureCommand,
+    add_column_options,
+    add_languages_option,
+    add_scheme_option,
+    chosen_columns,
+    chosen_languages,
+    chosen_scheme,
+)
 from annotate.errors import Refused
 from annotate.graph.store import graph_for
 from ists.ids import numbered
 from ists.jsonl import format_suggestion
+from ists.languages import ENGLISH, SAMPLE, strange_languages
 from ists.pairs import Pair
-from ists.reading import read_pairs
+from ists.pharaoh import SUFFIX, format_links
+from ists.reading import ReadAs, read_pairs
+from ists.scheme import Scheme
+from ists.scheme_files import SEMEVAL
 from ists.suggestions import Suggestion
 from ists.wa import write_wa
+from ists.writing import Format
 from knowledge.graph import Graph
 from knowledge.tables import read_edges
 
@@ -27,51 +40,68 @@ BATCH = 256
 
 
 class Command(LigatureCommand):
-    help = "Suggest links for the pairs in files, without a project, and write them as a .wa or .jsonl file."
+    help = "Suggest links for the pairs in files, without a project, and write them as a .wa, .jsonl or .pharaoh file."
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument(
-            "-o", "--output", required=True, type=Path, metavar="OUT", help="a .jsonl file, or else .wa"
+            "-o", "--output", required=True, type=Path, metavar="OUT", help="a .jsonl or .pharaoh file, or else .wa"
         )
         parser.add_argument("--glossary", type=Path, metavar="FILE", help="a table of edges, used as a project's own")
         parser.add_argument("--model", default="default", help=f"{', '.join(METHODS)}, or a model's folder")
         parser.add_argument(
             "--system-chunks", action="store_true", help="ignore the files' chunks, and use the chunker"
         )
+        add_scheme_option(parser, "the model's own, or semeval")
+        add_languages_option(parser)
         add_column_options(parser)
 
     def handle(self, *, files: list[Path], output: Path, model: str, system_chunks: bool, **options: Any) -> None:
+        scheme = chosen_scheme(options) or (SEMEVAL if model in METHODS else scheme_of(model_folder(model)))
+        read_as = ReadAs(scheme, chosen_languages(options) or ENGLISH, "spare")
+        folder = model_folder(usual_method(scheme, read_as.languages) if model == "default" else model)
+        check_serves(read_config(folder)["method"], scheme, read_as.languages)
+        file_format = {".jsonl": Format.JSONL, SUFFIX: Format.PHARAOH}.get(output.suffix.lower(), Format.SEMEVAL)
+        if not file_format.holds(scheme):
+            kind = SUFFIX if file_format == Format.PHARAOH else ".wa"
+            raise Refused(f"A {kind} file cannot hold the scheme {scheme.name}. End the output's name in .jsonl.")
         # A first pass finds every fault in the files before the model takes its time.
-        count = sum(1 for _ in read_pairs(files, chosen_columns(options)))
+        first_pass = read_pairs(files, chosen_columns(options), read_as)
+        sample = list(islice(first_pass, SAMPLE))
+        count = len(sample) + sum(1 for _ in first_pass)
+        for note in strange_languages(sample, read_as.languages):
+            self.stderr.write(f"{note} Name the languages with --languages.", style_func=str)
         glossary: Path | None = options["glossary"]
         edges = read_edges(glossary) if glossary else []
         if output.is_dir() or (output.exists() and any(output.samefile(file) for file in (*files, glossary) if file)):
             raise Refused(f"{output} is a folder or one of the input files. Name a new file for the output.")
-        pairs = numbered(read_pairs(files, chosen_columns(options)))
+        pairs = numbered(read_pairs(files, chosen_columns(options), read_as))
         if system_chunks:
             pairs = (replace(pair, chunks1=None, chunks2=None) for pair in pairs)
         console = Console(stderr=True)
-        said = self._suggestions(pairs, model_folder(model), Graph(graph_for(None).store, edges))
+        said = self._suggestions(pairs, folder, Graph(graph_for(None).store, edges), scheme)
         tracked = track(said, "Aligning", count, console=console, disable=not console.is_terminal)
         output.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=output.parent, prefix=".") as folder:
-            draft = Path(folder, output.name)
-            if output.suffix.lower() == ".jsonl":
-                with draft.open("wb") as records:
-                    records.writelines(format_suggestion(pair, suggestion) for pair, suggestion in tracked)
-            else:
-                with draft.open("w", encoding="utf-8", newline="\n") as stream:
-                    write_wa((suggestion.applied_to(pair) for pair, suggestion in tracked), stream)
+        with TemporaryDirectory(dir=output.parent, prefix=".") as scratch:
+            draft = Path(scratch, output.name)
+            with draft.open("w", encoding="utf-8", newline="\n") as stream:
+                if file_format == Format.JSONL:
+                    stream.writelines(format_suggestion(pair, one, scheme).decode() for pair, one in tracked)
+                elif file_format == Format.PHARAOH:
+                    stream.writelines(format_links((each.link for each in one.links), scheme) for _, one in tracked)
+                else:
+                    write_wa((one.applied_to(pair, scheme) for pair, one in tracked), stream)
             draft.replace(output)
         self.stdout.write(f"Aligned {count:,} pair{'s' * (count != 1)} into {output}.")
 
-    def _suggestions(self, pairs: Iterator[Pair], folder: Path, graph: Graph) -> Iterator[tuple[Pair, Suggestion]]:
+    def _suggestions(
+        self, pairs: Iterator[Pair], folder: Path, graph: Graph, scheme: Scheme
+    ) -> Iterator[tuple[Pair, Suggestion]]:
         from aligner.loading import load_aligner
 
         aligner = load_aligner(folder)
         for note in aligner.notes(graph):
             self.stderr.write(note, style_func=str)
         while batch := list(islice(pairs, BATCH)):
-            yield from zip(batch, aligner.align(batch, graph), strict=True)
+            yield from zip(batch, aligner.align(batch, graph, scheme), strict=True)

@@ -6,15 +6,24 @@ from rich.console import Console
 from rich.progress import Progress as Bars
 from rich.progress import TaskID
 
-from aligner.catalog import METHODS, model_folder
+from aligner.catalog import METHODS, MULTILINGUAL, chosen_method, model_folder, read_config, scheme_of
 from aligner.options import Progress
-from annotate.commands import LigatureCommand
+from annotate.commands import (
+    LigatureCommand,
+    add_counting_option,
+    add_languages_option,
+    add_scheme_option,
+    chosen_languages,
+    chosen_scheme,
+)
 from annotate.graph.store import graph_for
-from ists.reading import read_pairs
+from ists.languages import ENGLISH
+from ists.reading import ReadAs, read_pairs
+from ists.scheme_files import SEMEVAL
 
 
 class Command(LigatureCommand):
-    help = "Train a model folder from gold: one or more .wa files, each with or without its chunk files."
+    help = "Train a model folder from gold: .wa files with or without chunk files, JSON Lines, or Pharaoh files."
     uses_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -28,9 +37,19 @@ class Command(LigatureCommand):
             "--teachers", type=int, default=0, metavar="N", help="train N models and distil them into one"
         )
         parser.add_argument("--seed", type=int, default=0)
+        add_scheme_option(parser, "that of --start-from, or semeval")
+        add_languages_option(parser)
+        add_counting_option(parser)
 
     def handle(self, *, files: list[Path], output: Path, start_from: str | None, **options: Any) -> None:
-        pairs = list(read_pairs(files))
+        start = model_folder(start_from) if start_from and start_from != "default" else None
+        scheme = chosen_scheme(options) or (scheme_of(start) if start else SEMEVAL)
+        languages = chosen_languages(options) or ENGLISH
+        continued = start and read_config(start)["method"] == MULTILINGUAL and options["method"] == "default"
+        method = chosen_method(MULTILINGUAL if continued else options["method"], scheme, languages)
+        if start_from == "default":
+            start = model_folder(MULTILINGUAL if method == MULTILINGUAL else "default")
+        pairs = list(read_pairs(files, read_as=ReadAs(scheme, languages, count_from=options["count_from"])))
         from aligner.training import train
 
         stages: dict[str, TaskID] = {}
@@ -51,9 +70,11 @@ class Command(LigatureCommand):
                 pairs,
                 output,
                 graph=graph_for(None),
-                start_from=model_folder(start_from) if start_from else None,
+                method=method,
+                scheme=scheme,
+                start_from=start,
                 trained_on={"files": [file.name for file in files]},
                 progress=show,
-                **{name: options[name] for name in ("method", "encoder", "epochs", "teachers", "seed")},
+                **{name: options[name] for name in ("encoder", "epochs", "teachers", "seed")},
             )
         self.stdout.write(f"Trained on {len(pairs):,} pairs. Use it with: align --model {output}")

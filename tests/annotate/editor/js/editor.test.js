@@ -82,3 +82,14 @@ test("undo leads back to the suggestion, and redo forward again", () => {
 test("the focus is always on a link that exists", () => {
   fc.assert(fc.property(anyState, ({ focus, work }) => focus === null || work.links.includes(focus)));
 });
+
+for (const clicks of ["0 1,0 2,1 2", "0 2,0 1,1 2", "0 1,1 2,0 2,1 2", "0 1,1 2,1 2,0 2", "1 2,0 2,0 1,1 2"]) {
+  test(`the clicks ${clicks} make the same two-to-one link`, () => {
+    const state = clicks.split(",").reduce((before, chunk) => act(before, `click ${chunk}`), begin(dogs([])));
+    assert.deepEqual(shown(state), ["WE-D SIMI 3"]);
+  });
+}
+
+test("a dragged run takes the place of a link's side, and the link keeps its label", () => {
+  assert.deepEqual(shown(act(act(begin(dogs()), "pick 1 3 1"), "click 0 1")), [DOG, "W-SDF EQUI 5"]);
+});

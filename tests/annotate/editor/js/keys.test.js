@@ -4,8 +4,8 @@ import { test } from "node:test";
 import fc from "fast-check";
 
 import { begin } from "../../../../annotate/editor/static/editor/state/editor.js";
-import { TYPE_KEYS, keyName, keyOfChunk, offers } from "../../../../annotate/editor/static/editor/state/keys.js";
-import { TYPES } from "../../../../annotate/editor/static/editor/state/labels.js";
+import { codesOf, keyName, offers } from "../../../../annotate/editor/static/editor/state/keys.js";
+import { labelNamed, scheme } from "../../../../annotate/editor/static/editor/state/labels.js";
 import { range } from "../../../../annotate/editor/static/editor/state/work.js";
 import { presses, shortestKeys } from "../../../../benchmarks/keystrokes_search.js";
 import { anyState, dogs, link, long, shown, type } from "./pairs.js";
@@ -28,8 +28,9 @@ const LAYOUTS = [
 
 for (const [name, event, key] of LAYOUTS) test(`${name} is read as "${key}"`, () => assert.equal(keyName(event), key));
 
-const labels = Object.entries(TYPES).flatMap(([name, { scores }]) => scores.map((score) => [name, score]));
+const labels = scheme.labels.flatMap(({ name, scores }) => scores.map((score) => [name, score]));
 const anyLabel = fc.constantFrom(...labels);
+const keyOfChunk = ({ side, index }) => codesOf(long(19), side)[index];
 const anyChunk = fc.nat(18);
 
 test("with 19 chunks a side, any new link with any label takes four keys", () => {
@@ -38,7 +39,7 @@ test("with 19 chunks a side, any new link with any label takes four keys", () =>
       const keys = [
         keyOfChunk({ side: 0, index: row }),
         keyOfChunk({ side: 1, index: column }),
-        TYPE_KEYS[name],
+        labelNamed(name).key,
         score,
       ];
       assert.deepEqual(type(begin(long(19)), keys.join(" ")).work.links, [link([row], [column], name, score)]);
@@ -52,7 +53,7 @@ test("with 19 chunks a side, any link takes any label in three keys", () => {
     fc.property(anyChunk, anyLabel, (row, [name, score]) => {
       const { work } = type(
         begin(long(19, links)),
-        `${keyOfChunk({ side: 0, index: row })} ${TYPE_KEYS[name]} ${score}`,
+        `${keyOfChunk({ side: 0, index: row })} ${labelNamed(name).key} ${score}`,
       );
       assert.deepEqual(work.links, links.with(row, link([row], [18 - row], name, score)));
     }),
@@ -86,5 +87,15 @@ test("the keys that the search finds lead to gold", () => {
       assert.deepEqual(shown({ work: { ...work, links: reached.work.links } }), shown({ work }));
     }),
     { numRuns: 25 },
+  );
+});
+
+test("however long the sentences, any chunk is picked by at most two keys", () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 20, max: 250 }), fc.nat(1), fc.nat(), (size, side, place) => {
+      const code = codesOf(long(size), side)[place % size];
+      assert.ok(code.length <= 2);
+      assert.deepEqual(type(begin(long(size)), [...code].join(" ")).anchor, { side, index: place % size });
+    }),
   );
 });

@@ -1,13 +1,21 @@
 // Pairs to edit in tests, fixed and drawn at random.
 
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
 import fc from "fast-check";
 
 import { act, begin, isEdit } from "../../../../annotate/editor/static/editor/state/editor.js";
-import { actionFor, keyOfChunk } from "../../../../annotate/editor/static/editor/state/keys.js";
-import { labelOf } from "../../../../annotate/editor/static/editor/state/labels.js";
+import { actionFor, codesOf } from "../../../../annotate/editor/static/editor/state/keys.js";
+import { labelOf, useScheme } from "../../../../annotate/editor/static/editor/state/labels.js";
 import { SIDES, chunksIn, range } from "../../../../annotate/editor/static/editor/state/work.js";
 
 fc.configureGlobal({ seed: 1, numRuns: 150 });
+
+const python = process.env.PYTHON ?? fileURLToPath(new URL("../../../../.venv/bin/python", import.meta.url));
+const dump = "from ists.scheme_files import *; import json; print(json.dumps({n: preset(n).json for n in PRESETS}))";
+export const PRESETS = JSON.parse(execFileSync(python, ["-c", dump]));
+useScheme(PRESETS.semeval);
 
 export const link = (source, target, type = "EQUI", score = 5, more = {}) => ({
   source,
@@ -58,7 +66,12 @@ export function type(state, keys) {
 
 /** The links by their chunks' keys: "QW-A SPE1 4". */
 export function shown({ work }) {
-  const sides = (each) => SIDES.map((side) => chunksIn(work, each, side).map(keyOfChunk).join("")).join("-");
+  const sides = (each) =>
+    SIDES.map((side) =>
+      chunksIn(work, each, side)
+        .map(({ index }) => codesOf(work, side)[index])
+        .join(""),
+    ).join("-");
   return work.links.map((each) => `${sides(each)} ${labelOf(each)}`).sort();
 }
 
@@ -78,3 +91,18 @@ const KEYS = [
 export const anyState = fc
   .array(fc.constantFrom(...KEYS), { maxLength: 40, size: "max" })
   .map((keys) => type(begin(dogs()), [...keys, "Escape"].join(" ")));
+
+/** The same, for a pair of words under whichever scheme is in use, with drags and clicks among the keys. */
+export const anyWordState = fc
+  .array(
+    fc.oneof(
+      fc.constantFrom(...KEYS),
+      fc.tuple(fc.constantFrom("pick", "group", "drag"), fc.nat(1), fc.nat(5), fc.nat(5)),
+      fc.tuple(fc.constant("click"), fc.nat(1), fc.nat(5)),
+      fc.tuple(fc.constant("cell"), fc.nat(5), fc.nat(5)),
+    ),
+    { maxLength: 40, size: "max" },
+  )
+  .map((steps) =>
+    steps.reduce((state, step) => (step.join ? act(state, step.join(" ")) : type(state, step)), begin(long(6))),
+  );

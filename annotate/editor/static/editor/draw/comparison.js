@@ -4,6 +4,7 @@ import { differences } from "../state/differences.js";
 import { drawBoard } from "./board.js";
 import { el, fill } from "./dom.js";
 import { phrase } from "./inspector.js";
+import { reveal } from "./scrolling.js";
 
 /** What one version says of a difference. */
 export function sideInWords(tokens, { links, chunks }, number) {
@@ -28,6 +29,7 @@ export function drawVersions(container, tokens, versions, region = null) {
     versions.map(({ heading, footer }, at) => el("section", { class: "card version" }, heading, boards[at], footer)),
   );
   versions.forEach(({ work }, at) => work && drawBoard(boards[at], { tokens, work, marked, region }));
+  boards.filter(Boolean).forEach(reveal);
 }
 
 /** A row for each difference, and a column for each name. */

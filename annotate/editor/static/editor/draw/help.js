@@ -1,34 +1,55 @@
 // The list of keys, and the menu that M opens. `offered` tells which commands the page has.
 
-import { CHOICE_KEYS, COMMANDS, TYPE_KEYS } from "../state/keys.js";
+import { CHOICE_KEYS, commands } from "../state/keys.js";
+import { labels, linksWords, unit } from "../state/labels.js";
+import { ascending } from "../state/work.js";
 import { button, el, kbd } from "./dom.js";
 
-const BASICS = [
-  [["Q", "W", "E", "…"], "Pick a chunk of sentence 1, and select its link. Again: its other link"],
-  [["A", "S", "D", "…"], "Pick a chunk of sentence 2. One from each sentence makes a link"],
-  [["Shift+chunk"], "Add the chunk to the selected link, or drop it"],
-  [Object.values(TYPE_KEYS), Object.keys(TYPE_KEYS).join(", ")],
-  [["1", "2", "3", "4", "5"], "Score. 5 makes the link EQUI"],
-  [CHOICE_KEYS, "A runner-up’s type and score at once. In adjudication, an annotator’s side"],
-  [["←", "→", "↑", "↓"], "Move a cursor over the chunks. Space picks"],
-];
+function basics() {
+  const keyed = labels.filter(({ key }) => key);
+  const scores = ascending(labels.flatMap((label) => label.scores));
+  const owners = scores.map((score) => [score, labels.filter((label) => label.scores.includes(score))]);
+  const telling = owners
+    .filter(([, some]) => some.length === 1)
+    .map(([score, [only]]) => `. ${score} makes the link ${only.name}`);
+  const oneSided = labels.some((label) => label.sides !== "both");
+  return [
+    [["Q", "W", "E", "…"], `Pick a ${unit()} of sentence 1, and select its link. Again: its other link`],
+    [
+      ["A", "S", "D", "…"],
+      `Pick a ${unit()} of sentence 2. One from each sentence makes a link${linksWords() ? ", or removes it" : ""}`,
+    ],
+    [["P W"], `In a long sentence, a ${unit()} has the two keys that it shows`],
+    [
+      [`Shift+${unit()}`],
+      "Add it to the selected link, or drop it. With no link selected, select a run, as dragging does",
+    ],
+    [
+      keyed.map(({ key }) => key),
+      keyed.map(({ name }) => name).join(", ") + (oneSided ? ". With words of one sentence selected, marks those" : ""),
+    ],
+    scores.length > 0 && [scores.map(String), `Score${telling.join("")}`],
+    [CHOICE_KEYS, "A runner-up’s label at once. In adjudication, an annotator’s side"],
+    [["←", "→", "↑", "↓"], `Move a cursor over the ${unit()}s. Space picks`],
+  ].filter(Boolean);
+}
 
-const commands = (offered) => Object.entries(COMMANDS).filter(([action]) => offered(action));
+const listed = (offered) => Object.entries(commands()).filter(([action]) => offered(action));
 const inMenu = ([, { keys }]) => keys[0].startsWith("M ");
 
 export function drawHelp(offered) {
   const rows = (entries) => entries.map(([, { keys, does }]) => [keys, does]);
-  const all = commands(offered);
+  const all = listed(offered);
   const list = (entries) =>
     el(
       "dl",
       { class: "keys" },
       entries.map(([keys, does]) => [el("dt", {}, keys.map(kbd)), el("dd", {}, does)]),
     );
-  return [list([...BASICS, ...rows(all.filter((each) => !inMenu(each)))]), list(rows(all.filter(inMenu)))];
+  return [list([...basics(), ...rows(all.filter((each) => !inMenu(each)))]), list(rows(all.filter(inMenu)))];
 }
 
 export function drawMenu(offered) {
   const item = ([action, { keys, does }]) => button(action, { class: "quiet" }, kbd(keys[0].slice(2)), does);
-  return commands(offered).filter(inMenu).map(item);
+  return listed(offered).filter(inMenu).map(item);
 }

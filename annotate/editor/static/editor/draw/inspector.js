@@ -1,22 +1,25 @@
 // The panel for the focused link: its label, the runners-up, and what supports it.
 
-import { confidenceIn, evidenceFor, isDoubtful } from "../state/suggestion.js";
-import { COMMANDS, TYPE_KEYS, offers } from "../state/keys.js";
-import { MODIFIERS, TYPES, allows, labelOf } from "../state/labels.js";
-import { isAligned, sidesOf, wordsOf } from "../state/work.js";
+import { applies, toLabel } from "../state/editor.js";
+import { commands, labelling, offers } from "../state/keys.js";
+import { admits, allows, asWord, colourOf, labelOf, labels, linksWords, scheme, unit } from "../state/labels.js";
+import { confidenceIn, evidenceFor, isDoubtful, originOf } from "../state/suggestion.js";
+import { isAligned, isLink, wordsOf } from "../state/work.js";
 import { button, el, kbd, percent } from "./dom.js";
 
 const MODES = {
-  group: "Pick chunks to add them to the selected link, or to drop them from it. Esc when done.",
+  group: "What you pick is added to the selected link, or dropped from it. Esc when done.",
   share: "Pick a chunk in each sentence. Both stay in the links that they have.",
   chunks:
     "Pick a chunk, then a digit to split it there. ⌫ merges it with the one before, Delete with the next. Esc when done.",
 };
 
-export const command = (action, attributes, ...content) =>
-  button(action, { title: COMMANDS[action].does, ...attributes }, ...content, kbd(COMMANDS[action].keys[0]));
+export function command(action, attributes, ...content) {
+  const { does, keys } = commands()[action];
+  return button(action, { title: does, ...attributes }, ...content, kbd(keys[0]));
+}
 
-export const pill = (link) => el("span", { class: ["link", link.type] }, labelOf(link));
+export const pill = (link) => el("span", { class: ["link", colourOf(link)] }, labelOf(link));
 
 export function phrase(tokens, link) {
   const [one, other] = [link.source, link.target].map(
@@ -26,54 +29,65 @@ export function phrase(tokens, link) {
 }
 
 /** What the next pick will do. */
-export function guidance({ hint, mode, anchor, focus, cursor }) {
+export function guidance(state) {
+  const { hint, mode, anchor, focus, cursor, prefix } = state;
+  if (prefix) return `Press the ${unit()}’s second key.`;
   if (hint || mode !== "link") return hint || MODES[mode];
-  if (cursor) return "Space picks the chunk under the cursor, and Shift+Space adds it to the link or drops it.";
-  if (!anchor) return "";
-  const other = `sentence ${2 - anchor.side}`;
-  if (!focus || !isAligned(focus)) return `Pick a chunk of ${other} to link it.`;
-  return `Give a type or score, or pick a chunk of ${other}: a free one joins this link, and a linked one makes a new link.`;
+  if (cursor) return `Space picks the ${unit()} under the cursor, and Shift+Space adds it to the link or drops it.`;
+  if (!anchor) return focus && !focus.type ? "Choose a label for this link." : "";
+  const other = `a ${unit()} of sentence ${2 - anchor.side}`;
+  if (linksWords()) return `Pick ${other} to link or unlink it.`;
+  if (focus && isAligned(focus))
+    return `Give a label, or pick ${other}: a free one joins this link, and a linked one makes a new link.`;
+  return `${toLabel(state) ? "Give these words a label, or pick" : "Pick"} ${other} to link it.`;
 }
 
-function palette(link) {
-  const choices = Object.entries(TYPES).map(([type, { meaning, scores }]) => {
-    const chosen = link?.type === type;
-    const name = { class: "type", "aria-pressed": `${chosen}`, disabled: !link };
+/** The labels that have a key and the link's own, or `all`. */
+export function palette(link, { all = false } = {}) {
+  const shown = labels.filter(({ key, name }) => all || key || name === link?.type);
+  const choices = shown.map((label) => {
+    const { name: type, description, scores, key } = label;
+    const [chosen, disabled] = [link?.type === type, !link || !admits(label, link)];
+    const name = { class: "type", title: description, "aria-pressed": `${chosen}`, disabled };
     const score = (value) => {
       const attributes = {
         "aria-label": `${type} ${value}`,
         "aria-pressed": `${chosen && link.score === value}`,
-        disabled: !link,
+        disabled,
       };
-      return button(`label ${type} ${value}`, attributes, value);
+      return button(labelling({ type, score: value }), attributes, value);
     };
     return el(
       "div",
-      { class: ["choice", type, chosen && "chosen"] },
-      button(`type ${type}`, name, el("b", {}, type), kbd(TYPE_KEYS[type]), el("small", {}, meaning)),
-      el("div", { class: "scores" }, scores.map(score)),
+      { class: ["choice", colourOf({ type }), chosen && "chosen"] },
+      button(`type ${asWord(type)}`, name, el("b", {}, type), kbd(key), el("small", {}, description)),
+      scores.length > 0 && el("div", { class: "scores" }, scores.map(score)),
     );
   });
-  return el("div", { class: "palette", role: "group", "aria-label": "Type and score" }, choices);
+  const more =
+    shown.length < labels.length &&
+    command("labels", { class: "more", disabled: !link }, `All ${labels.length} labels`);
+  return el("div", { class: "palette", role: "group", "aria-label": "Type and score" }, choices, more);
 }
 
 function standing({ suggested, focus }) {
   const confidence = confidenceIn(suggested, focus);
-  if (isAligned(focus) && !allows(focus.type, focus.score))
-    return el("span", { class: "badge" }, "Irregular: kept until you change it");
-  if (confidence === undefined) return suggested.length > 0 && el("span", { class: "badge" }, "Yours");
+  const badge = (text, tone) => el("span", { class: ["badge", tone] }, text);
+  if (!focus.type) return badge("Needs a label", "warning");
+  if (isAligned(focus) && !allows(focus.type, focus.score)) return badge("Irregular: kept until you change it");
+  if (confidence === undefined) return suggested.length > 0 && badge("Yours");
+  if (confidence === null) return badge("Suggested");
   const doubtful = isDoubtful(suggested, focus);
-  return el(
-    "span",
-    { class: ["badge", doubtful && "warning"] },
-    `${doubtful ? "Doubtful" : "Suggested"}: ${percent(confidence)} sure`,
-  );
+  return badge(`${doubtful ? "Doubtful" : "Suggested"}: ${percent(confidence)} sure`, doubtful && "warning");
 }
 
 function runnersUp(state) {
-  const offer = ({ type, score, key }) =>
-    button(`label ${type} ${score}`, { class: ["offer", type] }, `${type} ${score}`, kbd(key));
-  return el("div", { class: "row offers" }, el("span", { class: "caption" }, "Runners-up"), offers(state).map(offer));
+  const offer = (label) =>
+    button(labelling(label), { class: ["offer", colourOf(label)] }, labelOf(label), kbd(label.key));
+  const offered = offers(state).map(offer);
+  return (
+    offered.length > 0 && el("div", { class: "row offers" }, el("span", { class: "caption" }, "Runners-up"), offered)
+  );
 }
 
 /** Evidence never stands silently beside a label that it speaks against. */
@@ -87,7 +101,7 @@ function bearing({ implies, effect }, link, suggestedType) {
 }
 
 function evidence({ suggested, focus }, offered) {
-  const suggestedType = suggested.find((each) => sidesOf(each) === sidesOf(focus))?.type;
+  const suggestedType = originOf(suggested, focus)?.type;
   const reason = (given, at) => {
     const { text, source, own, edges = [] } = given;
     const mutable = offered("mute") && !own && edges.length > 0;
@@ -105,12 +119,11 @@ function evidence({ suggested, focus }, offered) {
  */
 export function drawInspector(state, withOffers, offered) {
   const { focus, anchor, tokens, mode } = state;
-  const link = focus && isAligned(focus) ? focus : null;
-  const modifier = ([name, meaning]) => {
+  const modifier = ({ name, description }) => {
     const on = focus?.modifiers.includes(name) ?? false;
     return command(
-      `modify ${name}`,
-      { "aria-pressed": `${on}`, title: `The sides ${meaning}`, disabled: !focus && !anchor },
+      `modify ${asWord(name)}`,
+      { "aria-pressed": `${on}`, title: description, disabled: !focus && !anchor },
       name,
     );
   };
@@ -118,21 +131,25 @@ export function drawInspector(state, withOffers, offered) {
     ? [
         el("div", { class: "row" }, phrase(tokens, focus), standing(state)),
         evidence(state, offered),
-        link && withOffers && runnersUp(state),
+        isLink(focus) && withOffers && runnersUp(state),
       ]
-    : el("p", { class: "muted" }, "To make a link, pick a chunk in each sentence: click it, or press its key.");
+    : el(
+        "p",
+        { class: "muted" },
+        `To make a link, pick a ${unit()} in each sentence: click it, or press its key. Drag to pick several.`,
+      );
   return [
     el("div", { class: "about" }, about),
     el(
       "div",
       { class: "labelling" },
-      palette(link),
+      palette(toLabel(state)),
       el(
         "div",
         { class: "row tools" },
-        Object.entries(MODIFIERS).map(modifier),
+        scheme.modifiers.map(modifier),
         command("mode group", { "aria-pressed": `${mode === "group"}` }, "Regroup"),
-        command("mode share", { "aria-pressed": `${mode === "share"}` }, "Second link"),
+        applies("mode share") && command("mode share", { "aria-pressed": `${mode === "share"}` }, "Second link"),
         command("remove", { disabled: !focus }, "Remove"),
       ),
     ),

@@ -1,52 +1,66 @@
-// The pair as a table: sentence 1's chunks down the side, and sentence 2's along the top.
+// The pair as a grid: sentence 1's chunks down the side, and sentence 2's along the top.
+// Only the cells that have a link are elements, since a long pair has thousands of others.
 
-import { labelOf } from "../state/labels.js";
-import { SIDES, chunksOf, isAligned, linksOn, tokensIn, wordsOf } from "../state/work.js";
-import { linkClasses } from "./board.js";
-import { drawChunk } from "./chunks.js";
+import { linksChunks, scheme } from "../state/labels.js";
+import { SIDES, chunksIn, chunksOf, isAligned } from "../state/work.js";
+import { drawChunk, sentenceAttributes } from "./chunks.js";
 import { button, el, fill } from "./dom.js";
+import { describe, linkClasses } from "./links.js";
+
+const SHORT_NAME = 4;
+
+function drawCells(view, link) {
+  const classes = linkClasses(view, link);
+  const marks = [link.score, ...link.modifiers.map((each) => each[0]), classes.includes("doubtful") ? "?" : null];
+  const name = link.type !== scheme.default && [...link.type].slice(0, linksChunks() ? SHORT_NAME : 1).join("");
+  const title = describe(view.tokens, link);
+  const attributes = { class: ["link", ...classes], title, "aria-label": title, tabindex: -1 };
+  return chunksIn(view.work, link, 0).flatMap((row) =>
+    chunksIn(view.work, link, 1).map((column) => {
+      const cell = button(
+        `cell ${row.index} ${column.index}`,
+        attributes,
+        name,
+        linksChunks() && el("br"),
+        marks.join(" ").trim(),
+      );
+      cell.style.gridArea = `${row.index + 1} / ${column.index + 1}`;
+      return cell;
+    }),
+  );
+}
 
 export function drawMatrix(board, view) {
-  const { work, tokens } = view;
-  const [rows, columns] = SIDES.map((side) =>
-    chunksOf(work, side).map((chunk) => ({
-      chunk,
-      links: linksOn(work, tokens, chunk).filter(isAligned),
-      words: wordsOf(tokens[side], tokensIn(work, tokens, chunk)),
-    })),
+  const [rows, columns] = SIDES.map((side) => {
+    const chunks = chunksOf(view.work, side).map((chunk) => drawChunk(view, chunk));
+    return el("div", { ...sentenceAttributes(view.tokens, side), dir: null }, chunks);
+  });
+  const cells = view.work.links.filter(isAligned).flatMap((link) => drawCells(view, link));
+  const field = el(
+    "div",
+    { class: "field", role: "group", "aria-label": "Links, with sentence 1 in the rows" },
+    el("div", { class: "hovered" }),
+    cells,
   );
-  const cell = (row, column) => {
-    const link = row.links.find((each) => column.links.includes(each));
-    const classes = link ? ["link", ...linkClasses(view, link)] : [];
-    const name = `${row.words} ↔ ${column.words}: ${link ? labelOf(link) : "no link"}`;
-    const marks = link && [
-      link.score,
-      ...link.modifiers.map((each) => each[0]),
-      classes.includes("doubtful") ? "?" : "",
-    ];
-    const attributes = { class: classes, title: name, tabindex: -1 };
-    const content = link && [link.type, el("br"), marks.join(" ")];
-    return el("td", {}, button(`cell ${row.chunk.index} ${column.chunk.index}`, attributes, content));
+  field.style.setProperty("--rows", rows.children.length);
+  field.style.setProperty("--columns", columns.children.length);
+  field.addEventListener("pointermove", (event) => {
+    field.firstChild.style.gridArea = cellAt(event)
+      .map((index) => index + 1)
+      .join(" / ");
+  });
+  board.className = `board matrix of-${scheme.links}`;
+  fill(board, el("div", { class: "corner" }), columns, rows, field);
+}
+
+/** The row and column under the pointer, if it is over the grid. */
+export function cellAt({ target, clientX, clientY }) {
+  const field = target.closest(".field");
+  if (!field) return null;
+  const { left, top, width, height } = field.getBoundingClientRect();
+  const index = (share, name) => {
+    const count = field.style.getPropertyValue(name);
+    return Math.max(0, Math.min(Math.floor(share * count), count - 1));
   };
-  const heading = (scope, { chunk }) => el("th", { scope }, drawChunk(view, chunk));
-  const head = el(
-    "thead",
-    {},
-    el(
-      "tr",
-      {},
-      el("td"),
-      columns.map((column) => heading("col", column)),
-    ),
-  );
-  const body = rows.map((row) =>
-    el(
-      "tr",
-      {},
-      heading("row", row),
-      columns.map((column) => cell(row, column)),
-    ),
-  );
-  board.className = "board matrix";
-  fill(board, el("table", { "aria-label": "Links, with sentence 1 in the rows" }, head, el("tbody", {}, body)));
+  return [index((clientY - top) / height, "--rows"), index((clientX - left) / width, "--columns")];
 }

@@ -1,5 +1,6 @@
 // Where several versions of a pair's work disagree, and taking one version's side.
 
+import { linksRuns } from "./labels.js";
 import {
   ENDS,
   SIDES,
@@ -12,13 +13,15 @@ import {
   neededStarts,
   overlap,
   range,
+  remembering,
   sidesOf,
   tokensIn,
   touches,
   wordsOf,
 } from "./work.js";
 
-const has = (work, link) => work.links.some((each) => meaningOf(each) === meaningOf(link));
+const meaningsIn = remembering((links) => new Set(links.map(meaningOf)));
+const has = (work, link) => meaningsIn(work.links).has(meaningOf(link));
 
 export const agreedLinks = (versions) => versions[0].links.filter((link) => versions.every((each) => has(each, link)));
 
@@ -80,7 +83,9 @@ export function take(work, tokens, versions, difference, number) {
   const replaced = linksAtStake(work, versions, difference);
   const clashes = (link) =>
     taken.some(
-      (each) => sidesOf(each) === sidesOf(link) || (isAligned(each) !== isAligned(link) && touches(each, link)),
+      (each) =>
+        sidesOf(each) === sidesOf(link) ||
+        ((isAligned(each) !== isAligned(link) || linksRuns()) && touches(each, link)),
     );
   const links = [...work.links.filter((link) => !replaced.includes(link) && !clashes(link)), ...taken];
   const result = { ...work, links };

@@ -48,8 +48,9 @@ export class Api {
   }
 
   async #fetch(method, path, body) {
-    const headers = { "Content-Type": "application/json", "X-CSRFToken": this.csrf };
-    const text = JSON.stringify(body);
+    const isForm = body instanceof FormData;
+    const headers = { ...(!isForm && { "Content-Type": "application/json" }), "X-CSRFToken": this.csrf };
+    const text = isForm ? body : JSON.stringify(body);
     // A small save outlives the page that sent it. Browsers refuse that for large ones.
     const keepalive = text?.length < KEEPALIVE_LENGTH;
     let answer;

@@ -1,0 +1,1 @@
+"""The multilingual aligner: words, edits or chunks, in any two languages that its encoder knows."""
