@@ -52,6 +52,22 @@ class Tab:
             self(f'[data-do="{action}"]:visible').first.click()
         return self
 
+    def middle(self, side, index):
+        box = self(f'#board [data-chunk="{side} {index}"]').bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def click_cell(self, row, column):
+        self.page.mouse.click(self.middle(1, column)[0], self.middle(0, row)[1])
+        return self
+
+    def drag(self, start, end):
+        """From one (side, index) to another."""
+        self.page.mouse.move(*self.middle(*start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.middle(*end), steps=3)
+        self.page.mouse.up()
+        return self
+
     def on_pair(self, key):
         expect(self("#editor")).to_have_attribute("data-pair", key)
         return self

@@ -39,7 +39,7 @@ def test_the_mouse_alone_does_it_all(editor, annotator):
     annotation, links = stored(annotator)
     assert (annotation.latest.chunks1, annotation.latest.chunks2) == ([0, 1, 2, 3], [0, 3])
     assert links == [link([1], [0, 1, 2], "SPE1", 2, ["FACT"]), link([2], [3, 4]), link([3, 4, 5], [3, 4], "REL", 3)]
-    editor.click("matrix", "cell 2 2", "label SPE1 3").press("Enter").on_pair("3").saved()
+    editor.click("matrix").click_cell(2, 2).click("label SPE1 3").press("Enter").on_pair("3").saved()
     assert stored(annotator, "2")[1] == [DOG, RUNS, PARK]
 
 

@@ -9,13 +9,14 @@ from django.utils import timezone
 from annotate.errors import Conflict, Refused
 from annotate.exchange import imports, rows
 from annotate.exchange.imports import import_files
-from annotate.exchange.rows import BATCH
+from annotate.exchange.rows import BATCH, Links
 from annotate.jobs.jobs import cancel
 from annotate.jobs.models import Job
 from annotate.jobs.runs import work
 from annotate.learning.split import lesson
-from annotate.projects.models import Pair, Project
+from annotate.projects.models import Pair, Project, joined
 from annotate.review.gold import gold_of
+from ists.scheme_files import SEMEVAL
 
 WA = """<sentence id="7" status="">
 // A dog runs
@@ -105,22 +106,22 @@ def test_a_clashing_id_gives_way_and_is_remembered(project, table):
 
 
 def test_gold_without_chunk_files_has_derived_chunks_and_is_not_served(project, wa, annotator):
-    import_files(project=project, paths=[wa], gold=True)
+    import_files(project=project, paths=[wa], links=Links(gold=True))
     gold = gold_of(project).get()
     assert (gold.origin, gold.derived_chunks, gold.chunks1, gold.pair.chunks1) == ("imported", True, [0, 2], None)
-    assert (annotator.next(), gold.pair.link_types) == (None, "SPE1")
+    assert (annotator.next(), gold.pair.link_types) == (None, joined(["SPE1"]))
 
 
 def test_links_are_gold_only_when_asked_and_the_user_is_told(project, wa):
     assert "links were not taken" in import_files(project=project, paths=[wa]).message
     with pytest.raises(Refused, match="without their links"):
-        import_files(project=project, paths=[wa], gold=True)
+        import_files(project=project, paths=[wa], links=Links(gold=True))
     assert not gold_of(project).exists()
 
 
 def test_gold_needs_links(project, table):
     with pytest.raises(Refused, match="Gold needs links"):
-        import_files(project=project, paths=[table(1)], gold=True)
+        import_files(project=project, paths=[table(1)], links=Links(gold=True))
 
 
 def test_annotators_save_during_an_import_and_see_none_of_it(
@@ -195,4 +196,9 @@ def test_derived_chunks_never_come_back_as_a_persons(project, wa, tmp_path, spoi
     call_command("import_pairs", project.name, *(tmp_path / "out").iterdir(), "--gold")
     project.refresh_from_db()
     gold = gold_of(project).first()
-    assert (gold.derived_chunks, gold.chunks1, gold.pair.chunks1, lesson(gold).chunks1) == (True, [0, 2], None, None)
+    assert (gold.derived_chunks, gold.chunks1, gold.pair.chunks1, lesson(gold, SEMEVAL).chunks1) == (
+        True,
+        [0, 2],
+        None,
+        None,
+    )

@@ -41,7 +41,7 @@ class StandIn:
         monkeypatch.setattr("aligner.training.train", self.train)
         monkeypatch.setattr("aligner.loading.load_aligner", lambda folder: Parrot(folder, self.asked))
 
-    def train(self, pairs, folder, *, method, progress, start_from, trained_on, graph, held_out):
+    def train(self, pairs, folder, *, method, progress, start_from, trained_on, graph, held_out, scheme):
         self.calls.append({"pairs": pairs, "method": method, "start_from": start_from})
         progress(Progress("Training the aligner", 1, 2, 0.9))
         self.midway()
@@ -63,7 +63,7 @@ class Parrot:
     def __init__(self, folder, asked):
         self.config, self.asked = json.loads((folder / "config.json").read_text()), asked
 
-    def align(self, pairs, graph):
+    def align(self, pairs, graph, scheme):
         self.asked.extend(pairs)
         links = tuple(SuggestedLink(Link.from_json(said), said.get("confidence", 0.9)) for said in self.config["says"])
         return [Suggestion(tuple(CHUNKS["chunks1"]), tuple(CHUNKS["chunks2"]), links, 0.5) for _ in pairs]

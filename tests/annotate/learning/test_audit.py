@@ -3,6 +3,7 @@ import pytest
 from annotate.jobs.runs import work
 from annotate.learning.audit import disagreements
 from ists.links import Link
+from ists.scheme_files import SEMEVAL
 from ists.suggestions import SuggestedLink
 from tests.annotate.learning.stand_in import MISTYPED, RIGHT, WORSE, add_gold
 from tests.annotate.team import DOG, PARK, RUNS, add_pairs, link
@@ -26,7 +27,10 @@ def findings(person, doubt=None):
 
 def doubted(project, links, said, confidence=0.9, **options):
     [gold] = add_gold(project, 1, links, **options)
-    return [finding.gold_label for finding in disagreements(gold, [SuggestedLink(Link.from_json(said), confidence)])]
+    return [
+        finding.gold_label
+        for finding in disagreements(gold, [SuggestedLink(Link.from_json(said), confidence)], SEMEVAL)
+    ]
 
 
 def test_it_lists_gold_that_the_model_confidently_disagrees_with(project, adjudicator, audit):

@@ -1,14 +1,17 @@
 import random
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
-from annotate.learning.gate import decide
-from annotate.learning.scores import beats_chance, compare
+from annotate.learning import gate, scores
 from annotate.suggestions.verdict import Verdict
 from ists.links import Link
 from ists.metric import evaluate
 from ists.pairs import Pair
+from ists.scheme_files import SEMEVAL
+
+compare, beats_chance, decide = (partial(f, scheme=SEMEVAL) for f in (scores.compare, scores.beats_chance, gate.decide))
 
 TYPES = ("EQUI", "EQUI", "EQUI", "SIMI", "SPE1", "REL")
 LINKS = tuple(Link((i,), (i,), kind, 4) for i, kind in enumerate(TYPES))

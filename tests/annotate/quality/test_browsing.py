@@ -118,7 +118,7 @@ def test_pages_keep_the_filters_and_rows_open_their_pair(project, manager):
 
     assert found(manager, q="dog", page=2) == ["51", "52"]
     assert "?q=dog&amp;page=2" in page(manager, q="dog").content.decode()
-    href = re.search(r'href="([^"]+)">A dog runs in park 52', page(manager, page=2).content.decode())[1]
+    href = re.search(r'href="([^"]+)"><bdi>A dog runs in park 52', page(manager, page=2).content.decode())[1]
     assert manager.get(href).resolver_match.kwargs == {"pair_id": pairs[-1].pk}
 
 

@@ -5,6 +5,7 @@ import pytest
 from annotate.jobs.runs import work
 from annotate.projects.models import Membership
 from ists.links import Link
+from ists.scheme_files import SEMEVAL
 from ists.suggestions import SuggestedLink, Suggestion
 from tests.annotate.team import DOG, PARK, RUNS, link
 
@@ -31,8 +32,8 @@ def test_each_suggested_link_is_counted_once(pairs, annotator, manager, links, c
 
 def test_taking_a_second_suggestion_is_not_accepting_the_first(pairs, annotator, manager, monkeypatch):
     second = Suggestion((0, 2, 3), (0, 3, 4), (SuggestedLink(Link.from_json(PARK), 0.9),), 0.9)
-    aligner = SimpleNamespace(name="default", align=lambda pairs: [second])
-    monkeypatch.setattr("annotate.review.suggestions.live_aligner", lambda project: aligner)
+    aligner = SimpleNamespace(name="default", align=lambda pairs: [second], scheme=SEMEVAL)
+    monkeypatch.setattr("annotate.review.suggestions.live_aligner", lambda project, run: aligner)
     task = annotator.next()
     annotator.act(task, "suggest", chunks1=[0, 2, 3], chunks2=[0, 3, 4])
     work("suggestions")

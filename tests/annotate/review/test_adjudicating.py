@@ -1,5 +1,6 @@
 import pytest
 
+from annotate.projects.models import joined
 from annotate.review.gold import gold_of
 from annotate.review.models import Comparison, Gold, SharedLink
 from tests.annotate.team import CHUNKS, DOG, PARK, RUNS, link
@@ -54,7 +55,7 @@ def test_agreement_is_recorded_and_not_flattered_by_copying_gold(pair, annotator
     adjudicator.adjudicate(pair, [DOG])
     annotator.submit([DOG], task)
     assert Comparison.objects.values_list("gold_weight", "gold_ali", "gold_type").get() == pytest.approx((3, 2, 0))
-    assert SharedLink.objects.values_list("types", "scores").get() == ("SIMI SPE2", "2 4")
+    assert SharedLink.objects.values_list("types", "scores").get() == (joined(["SIMI", "SPE2"]), "2 4")
 
 
 def test_an_irregular_imported_link_is_kept_until_it_is_touched(pair, manager):

@@ -10,7 +10,7 @@ import pytest
 from django.utils import timezone
 
 from annotate.errors import Refused
-from annotate.projects.models import Pair
+from annotate.projects.models import Pair, joined, parted
 from annotate.review import annotations, gold, pairs, payloads, stuck
 from annotate.review.models import Annotation
 from annotate.review.queue import next_annotation, show
@@ -140,7 +140,7 @@ def check_pair(pair):
     differing = [each for each in handed_in if settled and which(each) != which(settled)]
     assert pair.revised == (decided and any(each.pk > pair.reviewed for each in differing))
     known = [settled] if settled else handed_in
-    assert pair.link_types.split() == sorted({link["type"] for each in known for link in each.links})
+    assert parted(pair.link_types) == sorted({link["type"] for each in known for link in each.links})
     for each in everyone:
         measured = each.status == "submitted" and each.suggestion
         taken = each.accepted, each.changed, each.added, each.removed, each.as_suggested
@@ -159,7 +159,7 @@ def check_comparisons(pair, judged):
     stored = pair.comparisons.values_list("first", "second", "chunks", "chunks_shared", *Tally._fields)
     assert {row[:2]: row[2:] for row in stored} == expected
     made = Counter(link["type"] for each in judged for link in each.independent.links if link["type"] != "NOALI")
-    shared_links = sorted(" ".join([name] * count) for name, count in made.items() if count > 1)
+    shared_links = sorted(joined([name] * count) for name, count in made.items() if count > 1)
     assert sorted(each.types for each in pair.shared_links.all()) == shared_links
 
 

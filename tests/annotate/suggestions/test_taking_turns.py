@@ -17,7 +17,7 @@ class Slow:
     def __init__(self):
         self.now, self.batches, self.meanwhile = 0, [], lambda: None
 
-    def align(self, pairs, graph):
+    def align(self, pairs, graph, scheme):
         self.now += sum(len(pair.tokens1 + pair.tokens2) for pair in pairs) / 100
         self.batches.append((self.now, pairs))
         self.meanwhile()
