@@ -57,7 +57,7 @@ def arxiv_edits(part: str) -> list[list[Pair]]:
 
 def _edit(edit: dict[str, Any]) -> Link:
     source, target = (tuple(range(*edit[f"sentence-{side}-token-indices"] or (0,))) for side in (1, 2))
-    return Link(source, target, _LABELS.get(edit["intention"], UNLABELLED))
+    return Link(source, target, _LABELS.get(edit["intention"], "other"))
 
 
 def plain_diff(pair: Pair, label: str) -> list[Link]:

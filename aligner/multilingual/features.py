@@ -78,10 +78,10 @@ def batch(examples: Sequence[Example]) -> Example:
 def padded(grids: Sequence[Tensor]) -> Tensor:
     """(batch, n, m, …), from grids of any n and m."""
     n, m = (max(grid.shape[axis] for grid in grids) for axis in (0, 1))
-    stacked = torch.zeros(len(grids), n, m, *grids[0].shape[2:], device=device())
-    for row, grid in zip(stacked, grids, strict=True):
-        row[: grid.shape[0], : grid.shape[1]] = grid
-    return stacked
+    rest = (0, 0) * (grids[0].dim() - 2)
+    return (
+        torch.stack([pad(grid, (*rest, 0, m - grid.shape[1], 0, n - len(grid))) for grid in grids]).to(device()).float()
+    )
 
 
 def word_vectors(first: Reading, second: Reading) -> Tensor:

@@ -19,13 +19,12 @@ from aligner.encoder.hub import Pretrained
 from aligner.encoder.multilingual import MultilingualEncoder
 from aligner.lexical import Matrix, membership
 from aligner.loop import Schedule, fit
-from aligner.multilingual.decoding import unchanged
+from aligner.multilingual.edits import unchanged
 from aligner.multilingual.features import Example, batch, example, padded, word_vectors
 from aligner.multilingual.model import TYPES, load_network, read, save_network, shared_encoder
 from aligner.multilingual.network import Scorer
 from aligner.options import DERIVED, Options, Progress
 from ists.pairs import Pair
-from ists.pharaoh import holds
 from ists.scheme import Scheme, Unit
 
 CONTINUED = Schedule(epochs=6, batch_size=8, rate=6e-4, weight_decay=0.0)
@@ -77,8 +76,7 @@ def gold_cells(pair: Pair, scheme: Scheme) -> Matrix:
     cells = np.zeros((len(pair.tokens1), len(pair.tokens2)), dtype=np.float32)
     untouched = np.ones_like(cells)
     for link in pair.links or ():
-        # Suggestions are made under the default label, so a link that is merely possible teaches none.
-        cells[np.ix_(link.source, link.target)] = not holds(scheme) or link.type == scheme.default
+        cells[np.ix_(link.source, link.target)] = 1
         untouched[list(link.source), :] = untouched[:, list(link.target)] = 0
     for cell in unchanged(pair, untouched) if scheme.links == Unit.RUNS else ():
         cells[cell] = 1

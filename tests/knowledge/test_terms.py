@@ -2,7 +2,7 @@ import pytest
 
 from ists.tokens import tokenise
 from knowledge.edges import normalise
-from knowledge.terms import Terms, outermost
+from knowledge.terms import Terms, outermost, parts
 
 
 def found(term, text):
@@ -54,3 +54,8 @@ def test_irregular_forms_come_from_the_caller_and_nested_terms_can_be_left_out()
     every = Terms(["mouse", "field mouse"]).find(["field", "mice"], lambda word: {"mice": ["mouse"]}.get(word, []))
     assert [(each.term, each.exact) for each in every] == [("field mouse", False), ("mouse", False)]
     assert outermost(every) == every[:1]
+
+
+@pytest.mark.parametrize(("one", "other"), [("かき", "かぎ"), ("ข้าว", "ข่าว"), ("कम", "काम")])
+def test_marks_that_tell_words_apart_are_kept(one, other):
+    assert parts(one) != parts(other)

@@ -29,6 +29,11 @@ print(json.dumps([list(saves), list(Pair.objects.filter(project={project}).value
 """
 
 
+def enrol(server, project, size):
+    """The API tokens of so many new annotators."""
+    return json.loads(server.python(_ENROL.format(project=project.split("/")[-2], size=size)))
+
+
 class Stopped(Exception):
     pass
 
@@ -36,7 +41,7 @@ class Stopped(Exception):
 class Crowd:
     def __init__(self, server, project, size):
         self.server, self.project = server, project.split("/")[-2]
-        self.tokens = self._shell(_ENROL, size=size)
+        self.tokens = enrol(server, project, size)
         #: (annotation, revision number, submitted, the link's type and score)
         self.acknowledged = []
         self.given_to = defaultdict(set)
@@ -60,12 +65,9 @@ class Crowd:
 
     def stored(self):
         """The saves in the database, in the form of `acknowledged`, and how many people each pair should go to."""
-        saves, planned = self._shell(_STORED)
+        saves, planned = json.loads(self.server.python(_STORED.format(project=self.project)))
         labels = [next((link["type"], link["score"]) for link in save[3] if link["type"] != "NOALI") for save in saves]
         return [(*save[:3], *label) for save, label in zip(saves, labels, strict=True)], dict(planned)
-
-    def _shell(self, script, **values):
-        return json.loads(self.server.python(script.format(project=self.project, **values)))
 
     def _annotate(self, token):
         rng = random.Random(self.tokens.index(token))

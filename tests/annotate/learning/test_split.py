@@ -1,8 +1,12 @@
+from importlib import import_module
+
+from django.apps import apps
 from hypothesis import given
 from hypothesis import strategies as st
 
 from annotate.learning.split import place
 from annotate.projects.duplicates import fingerprint
+from tests.annotate.learning.stand_in import add_gold
 
 
 def keys(start, stop):
@@ -45,3 +49,17 @@ def test_however_gold_arrives_a_fifth_is_held_out_and_no_pair_is_placed_twice(ba
         assert new.keys() == keys(size - batch, size)
         placed |= new
         assert sum(placed.values()) == size // 5
+
+
+def test_sentences_that_differ_only_in_vowel_signs_are_not_duplicates():
+    assert fingerprint(["लड़का", "गया"], ["x"]) != fingerprint(["लड़की", "गयी"], ["x"])
+
+
+def test_the_upgrade_keeps_such_a_pair_on_its_side(project):
+    migration = import_module("annotate.learning.migrations.0006_fingerprints_with_marks")
+    (gold,) = add_gold(project, 1)
+    sentences = ["लड़की", "गयी"], ["x"]
+    project.pairs.filter(pk=gold.pair_id).update(tokens1=sentences[0], tokens2=sentences[1])
+    project.placements.create(fingerprint=migration.fingerprint(sentences, str.isalnum), held_out=True)
+    migration.keep_sides(apps, None)
+    assert project.placements.get(fingerprint=fingerprint(*sentences)).held_out

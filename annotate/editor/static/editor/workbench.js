@@ -97,7 +97,7 @@ export class Workbench {
       control("undo").disabled = state.past.length === 0;
       control("redo").disabled = state.future.length === 0;
       control("matrix").setAttribute("aria-pressed", matrix);
-      control("mode chunks").setAttribute("aria-pressed", state.mode === "chunks");
+      control("mode chunks")?.setAttribute("aria-pressed", state.mode === "chunks");
       this.#drawBoard(matrix ? drawMatrix : drawBoard);
     }
     if (!held.isConnected) document.querySelector(`button[data-do="${held.dataset.do}"]`)?.focus();

@@ -1,7 +1,7 @@
 // Keeping what is being worked on in view, in a board whose parts scroll on their own.
 
 const WANTED = [".chunk:has(.awaited)", ".chunk.cursor", ".chunk.anchor", ".chunk.focused", ".chunk.at-stake"];
-const MARGIN = 28;
+const MARGIN = 50;
 
 /** The parts that may scroll. They are made afresh by each drawing, but for the board itself. */
 const panesOf = (board) => [board, ...board.querySelectorAll(".text > .sentence")];

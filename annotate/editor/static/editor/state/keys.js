@@ -9,7 +9,7 @@ import { SIDES, STARTS, countChunks, directionOf, range, tokensIn } from "./work
 // with words, the last keys of the row each begin a code of two.
 const ROWS = ["QWERTYUIOP", "ASDFGHJKL"];
 const BOTH_ROWS = [[..."QWERTYUIOPLKJHGFDSA"], [..."ASDFGHJKLPOIUYTREWQ"]];
-const SECOND_KEYS = "QWERTYUIOPASDFGHJKLZXCVBNM1234567890";
+const SECOND_KEYS = "QWERTYUIOPASDFGHJKLZXCVBNM123456789";
 export const CHOICE_KEYS = ["6", "7", "8", "9"];
 const MOST_OFFERS = 6;
 

@@ -57,7 +57,7 @@ export const labelOf = ({ type, score, modifiers = [] }) =>
   [type || "no label", score, ...modifiers].filter((part) => part !== null).join(" ");
 
 /** The class that gives a label its colour. A name is a user's text, so it is never a class itself. */
-export const colourOf = ({ type }) => `in-${labelNamed(type)?.colour ?? "grey"}`;
+export const colourOf = ({ type }) => `in-${labelNamed(type)?.colour ?? (type ? "grey" : "amber")}`;
 
 /** A name as one word of an action, which is not taken for a number. */
 export const asWord = (name) =>
