@@ -102,16 +102,20 @@ def annotation_of(client: Client, project: int, pair: Pair) -> dict[str, Any]:
     return task
 
 
+def open_editor(page: Page, client: Client, project: int) -> None:
+    page.context.add_cookies(
+        [{"name": each.name, "value": each.value or "", "url": client.url} for each in client.cookies]
+    )
+    page.goto(f"{client.url}/projects/{project}/annotate/")
+
+
 def measure(
     server: Server, page: Page, pairs: list[Pair], folder: Path, scheme: Scheme = SEMEVAL, *, blind: bool = False
 ) -> list[Outcome]:
     client = server.client()
     project = suggested_project(client, pairs, folder, scheme, blind)
-    page.context.add_cookies(
-        [{"name": each.name, "value": each.value or "", "url": server.url} for each in client.cookies]
-    )
     page.add_init_script("window.pressed = []; addEventListener('keydown', (event) => pressed.push(event.key), true);")
-    page.goto(f"{server.url}/projects/{project}/annotate/")
+    open_editor(page, client, project)
     outcomes = []
     with searcher() as search:
         for pair in pairs:

@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ists import pharaoh, word_metric
-from ists.errors import refusal
+from ists.errors import Problems, quoted, refusal
 from ists.filesets import Kind, kind_of
 from ists.ids import numbered
+from ists.jsonl import read_records
 from ists.metric import evaluate, figure_names, mismatches
 from ists.pairs import Pair
 from ists.reading import ReadAs, read_pairs
 from ists.scheme import Scheme
-from ists.scheme_files import SEMEVAL, is_semeval, preset
+from ists.scheme_files import PRESETS, SEMEVAL, is_semeval, preset
 from ists.wa import read_for_scoring
 
 
@@ -26,11 +27,12 @@ class Report(NamedTuple):
 def score_files(gold: Path, system: Path, scheme: Scheme | None = None, count_from: int | None = None) -> Report:
     """Pairs are matched by id or, if either file is a Pharaoh file, by their order.
 
-    The scheme is `words` for those unless one is given, and `count_from` is for a file that does not show it.
+    Unless a scheme is given, it is the preset whose labels the gold has. `count_from` is for a Pharaoh file that does
+    not show how it counts.
     """
     kinds = {path: kind_of(path, alone=True) if path.stat().st_size else None for path in (gold, system)}
     by_order = Kind.PHARAOH in kinds.values()
-    scheme = scheme or (preset("words") if by_order else SEMEVAL)
+    scheme = scheme or (preset("words") if by_order else _preset_of(gold) if kinds[gold] == Kind.JSONL else SEMEVAL)
     gold_pairs = _read(gold, kinds[gold], ReadAs(scheme, count_from=count_from))
     system_pairs = _read(system, kinds[system], ReadAs(scheme, links="suggestions", count_from=count_from))
     for path, pairs in ((gold, gold_pairs), (system, system_pairs)):
@@ -48,6 +50,20 @@ def score_files(gold: Path, system: Path, scheme: Scheme | None = None, count_fr
     wanted, said = ({pair.id: pair.links or () for pair in pairs} for pairs in (gold_pairs, system_pairs))
     both = ((wanted.get(key, ()), said.get(key, ())) for key in wanted | said)
     return Report(dict(zip(word_metric.NAMES, word_metric.evaluate_words(both, scheme.default), strict=True)), caveats)
+
+
+def _preset_of(path: Path) -> Scheme:
+    links = (link for _, record in read_records(path, Problems()) for link in _listed(record.get("links")))
+    labels = {str(link.get("type")) for link in links if isinstance(link, dict)}
+    if not labels or not labels.isdisjoint(SEMEVAL.tags):
+        return SEMEVAL
+    if found := [preset(name) for name in PRESETS if labels <= preset(name).offered.keys()]:
+        return found[0]
+    raise refusal(path.name, f"No preset has its labels, such as {quoted(min(labels))}. Name its scheme with --scheme.")
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else []
 
 
 def _read(path: Path, kind: Kind | None, read_as: ReadAs) -> list[Pair]:

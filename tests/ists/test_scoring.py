@@ -29,9 +29,11 @@ def test_a_possible_link_is_right_and_cannot_be_missed(write, system):
 def test_an_edit_counts_once_and_only_with_its_exact_runs(write):
     gold = write("g.jsonl", record(([0, 1], [0], "style"), ([2], [], "content"), ([], [2], "grammar")))
     system = write("s.jsonl", record(([0], [0], "style"), ([2], [], "content"), ([], [2], "")))
-    assert score_files(gold, system, preset("edits")).figures == pytest.approx({"Link": 2 / 3, "Link+Label": 1 / 3})
+    assert score_files(gold, system).figures == pytest.approx({"Link": 2 / 3, "Link+Label": 1 / 3})
     with pytest.raises(InputError, match=r'g\.jsonl, line 1: "style" is not a type'):
-        score_files(gold, system)
+        score_files(gold, system, preset("semeval"))
+    with pytest.raises(InputError, match="No preset has its labels"):
+        score_files(write("own.jsonl", record(([0], [0], "pun"))), system)
 
 
 def test_files_of_unequal_length_are_not_scored(write):

@@ -48,6 +48,7 @@ def test_dragging_selects_a_run_or_makes_a_link(browser, project, annotator):
     add_pair(project, "a | b | c | d", "w | x | y | z", [])
     editor = browser(annotator).annotate("1").drag((0, 2), (0, 0)).click("pick 1 0").drag((1, 3), (0, 3))
     assert editor.links() == ["a b c ↔ w: SIMI 3", "d ↔ z: SIMI 3"]
+    editor.press("Enter").says("No pairs are left")
 
 
 def test_the_fortieth_label_is_found_by_typing_and_nothing_is_submitted_without_one(browser, project, annotator):

@@ -38,6 +38,8 @@ let start = null;
 /** The difference that the keys decide. */
 let current = 0;
 let message = null;
+/** What the people's versions were last drawn from. An edit of the gold changes none of it. */
+let versionsDrawn = [];
 
 const unsaved = () => Boolean(workbench.state) && workbench.state.work !== start;
 const region = () => (workbench.state?.work.decided ? dispute.found[current] : null);
@@ -98,6 +100,9 @@ function drawn() {
   if (state) fill(byId("dispute"), drawDispute(state, dispute, names, current));
   const row = byId("dispute").querySelector("[aria-current]");
   if (row) byId("dispute").scrollTop = row.offsetTop + row.offsetHeight / 2 - byId("dispute").clientHeight / 2;
+  const basis = [inspection, region(), innerWidth];
+  if (basis.every((each, at) => each === versionsDrawn[at])) return;
+  versionsDrawn = basis;
   const tokens = inspection && tokensOf(inspection.pair);
   drawVersions(byId("versions"), tokens, inspection ? versionsOf(inspection, config.manages) : [], region());
 }

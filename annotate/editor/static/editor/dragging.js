@@ -36,6 +36,8 @@ export function watchDrags(board, run) {
     const swallow = (click) => click.stopPropagation();
     addEventListener("click", swallow, { capture: true });
     setTimeout(() => removeEventListener("click", swallow, { capture: true }));
+    // The chunk that the drag began on would take the next Enter for itself.
+    document.activeElement.blur();
     run(action);
   });
 }

@@ -16,7 +16,7 @@ class Command(LigatureCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("gold", metavar="GOLD", type=Path)
         parser.add_argument("system", metavar="SYSTEM", type=Path)
-        add_scheme_option(parser, "semeval, or words for a Pharaoh file")
+        add_scheme_option(parser, "the preset whose labels the gold has")
         add_counting_option(parser)
 
     def handle(self, *, gold: Path, system: Path, **options: Any) -> None:

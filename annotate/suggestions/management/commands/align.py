@@ -65,7 +65,8 @@ class Command(LigatureCommand):
         file_format = {".jsonl": Format.JSONL, SUFFIX: Format.PHARAOH}.get(output.suffix.lower(), Format.SEMEVAL)
         if not file_format.holds(scheme):
             kind = SUFFIX if file_format == Format.PHARAOH else ".wa"
-            raise Refused(f"A {kind} file cannot hold the scheme {scheme.name}. End the output's name in .jsonl.")
+            endings = f"{SUFFIX} or .jsonl" if Format.PHARAOH.holds(scheme) else ".jsonl"
+            raise Refused(f"A {kind} file cannot hold the scheme {scheme.name}. End the output's name in {endings}.")
         # A first pass finds every fault in the files before the model takes its time.
         first_pass = read_pairs(files, chosen_columns(options), read_as)
         sample = list(islice(first_pass, SAMPLE))

@@ -1,5 +1,6 @@
 // What the annotating page says around the editor: whether work is saved, and why a pair or the queue is as it is.
 
+import { labels } from "../state/labels.js";
 import { loadWork, tokensOf } from "../state/work.js";
 import { drawComments } from "./comments.js";
 import { drawTwo } from "./comparison.js";
@@ -124,7 +125,7 @@ function practiceScore({ number, of, score, round_score: round }) {
   return el(
     "dl",
     { id: "practice-score", class: "figures" },
-    figure("This pair (Type+Score F1)", score),
+    figure(`This pair (${labels.some(({ scores }) => scores.length) ? "Type+Score" : "Link+Label"} F1)`, score),
     figure(whole, round),
   );
 }
