@@ -1,4 +1,4 @@
-"""Train the shipped multilingual model from English gold alone, in about half an hour on one core.
+"""Train the shipped multilingual model from English gold alone, in about twenty minutes on one core.
 
     python -m benchmarks.multilingual FOLDER
 
@@ -35,8 +35,8 @@ from ists.pairs import Pair
 from ists.scheme_files import SEMEVAL
 from ists.suggestions import SuggestedLink
 
-WORD_SCHEDULE = Schedule(epochs=8, rate=4e-3, weight_decay=0.05)
-CHUNK_SCHEDULE = Schedule(epochs=6, rate=2e-3, weight_decay=0.05)
+WORD_SCHEDULE = Schedule(epochs=2, rate=4e-3, weight_decay=0.05)
+CHUNK_SCHEDULE = Schedule(epochs=3, rate=2e-3, weight_decay=0.05)
 _AGGLUTINATED, _ABRIDGED, _SHORTEST = 0.3, 900, 8
 
 
@@ -87,11 +87,11 @@ def main() -> None:
     with new_folder(folder) as draft:
         semeval += [translated(pair, dice.choice(books), dice) for pair in semeval]
         type_head(encoder, semeval).save(draft, TYPES)
-        teach(network.words, word_lessons(encoder, books, dice), WORD_SCHEDULE, options)
-        network.chunks.load_state_dict(network.words.state_dict())
+        teach(network.scorers(WORDS), word_lessons(encoder, books, dice), WORD_SCHEDULE, options)
+        network.chunks.load_state_dict(network.words[0].state_dict())
         lessons = lessons_from(encoder, semeval, options)
-        teach(network.chunks, lessons, CHUNK_SCHEDULE, options)
-        teach_tagger(network.tagger, lessons, CHUNK_SCHEDULE, options)
+        teach(network.scorers(SEMEVAL), lessons, CHUNK_SCHEDULE, options)
+        teach_tagger(network.tagger, lessons, replace(CHUNK_SCHEDULE, epochs=6), options)
         trained_on = {"words": "MTRef train, and 600 pairs of its dev set", "chunks": "SemEval-2016 Task 2 train"}
         schedules = {"words": asdict(WORD_SCHEDULE), "chunks": asdict(CHUNK_SCHEDULE)}
         save_network(network, pretrained, draft, schedules=schedules, seed=0, trained_on=trained_on)

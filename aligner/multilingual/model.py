@@ -21,7 +21,7 @@ from aligner.labelling.suggesting import relabelled, semeval_labels
 from aligner.lexical import Matrix
 from aligner.multilingual.decoding import decoded
 from aligner.multilingual.features import LAYERS, example, word_vectors
-from aligner.multilingual.network import Network, Shape
+from aligner.multilingual.network import Network, Shape, believe
 from ists.links import Link
 from ists.pairs import Pair
 from ists.scheme import UNLABELLED, Scheme
@@ -53,8 +53,8 @@ class MultilingualAligner(SchemeAligner):
             Chunked(pair, (), ()) if pair.chunked else Chunked.of(pair, self._tags(pair, vectors).tolist(), graph)
             for pair, vectors in zip(pairs, words, strict=True)
         ]
-        scorer = self.network.chunks if scheme.chunked else self.network.words
-        beliefs = scorer.believe([example(each.pair, *both) for each, both in zip(chunked, readings, strict=True)])
+        examples = [example(each.pair, *both) for each, both in zip(chunked, readings, strict=True)]
+        beliefs = believe(self.network.scorers(scheme), examples)
         proposals = []
         for each, linked, vectors in zip(chunked, beliefs, words, strict=True):
             said = decoded(each.pair, linked, scheme.links)

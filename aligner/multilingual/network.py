@@ -13,6 +13,7 @@ from aligner.device import device
 from aligner.lexical import Matrix
 from aligner.multilingual.features import CELL_FEATURES, TELLING, UNIT_FEATURES, Example, batch
 from aligner.sinkhorn import sinkhorn, with_phi
+from ists.scheme import Scheme
 
 _SINKHORN_STEPS = 5
 #: Pairs are scored together up to about this many cells, and training spares memory past this many.
@@ -23,9 +24,12 @@ _EARLY_WEIGHT = 0.3
 
 @dataclass(frozen=True, slots=True)
 class Shape:
-    cell_width: int = 40
+    """Several small scorers of words, trained apart, carry over to other languages better than one large one."""
+
+    cell_width: int = 32
     unit_width: int = 16
-    looks: int = 4
+    looks: int = 3
+    word_scorers: int = 4
 
 
 class Network(nn.Module):
@@ -34,9 +38,13 @@ class Network(nn.Module):
     def __init__(self, word_width: int, shape: Shape) -> None:
         super().__init__()
         self.shape = shape
-        self.words, self.chunks = Scorer(word_width, shape), Scorer(word_width, shape)
+        self.words = nn.ModuleList(Scorer(word_width, shape) for _ in range(shape.word_scorers))
+        self.chunks = Scorer(word_width, shape)
         self.tagger = Tagger(word_width, shape.cell_width)
         self.to(device())
+
+    def scorers(self, scheme: Scheme) -> list["Scorer"]:
+        return [self.chunks] if scheme.chunked else [each for each in self.words if isinstance(each, Scorer)]
 
 
 class Scorer(nn.Module):
@@ -86,16 +94,20 @@ class Scorer(nn.Module):
         by_cell = losses[..., -1] + _EARLY_WEIGHT * losses[..., :-1].sum(3)
         return (by_cell * pairs.real).sum() / (20 * len(gold))
 
-    @torch.inference_mode()
-    def believe(self, examples: Sequence[Example]) -> list[Matrix]:
-        """Each pair's probabilities (n, m), as the mean of its two orders."""
-        beliefs = {}
-        for places in runs(range(len(examples)), lambda place: max(examples[place].real.shape) ** 2, _CELLS_AT_ONCE):
-            pairs = batch([examples[place] for place in places])
-            both = (self(pairs)[..., -1].sigmoid() + self(pairs.swapped())[..., -1].sigmoid().mT) / 2
-            for place, grid in zip(places, both.cpu().numpy(), strict=True):
-                beliefs[place] = grid[tuple(map(slice, examples[place].real.shape))]
-        return [beliefs[place] for place in range(len(examples))]
+
+@torch.inference_mode()
+def believe(scorers: Sequence[Scorer], examples: Sequence[Example]) -> list[Matrix]:
+    """Each pair's probabilities (n, m): the mean of the scorers, half of which read it with its sentences swapped."""
+    beliefs, turns = {}, [*scorers] * (1 + len(scorers) % 2)
+    for places in runs(range(len(examples)), lambda place: max(examples[place].real.shape) ** 2, _CELLS_AT_ONCE):
+        pairs = batch([examples[place] for place in places])
+        swapped = pairs.swapped()
+        logits = [
+            scorer(swapped)[..., -1].mT if turn % 2 else scorer(pairs)[..., -1] for turn, scorer in enumerate(turns)
+        ]
+        for place, grid in zip(places, torch.stack(logits).sigmoid().mean(0).cpu().numpy(), strict=True):
+            beliefs[place] = grid[tuple(map(slice, examples[place].real.shape))]
+    return [beliefs[place] for place in range(len(examples))]
 
 
 class Look(nn.Module):

@@ -1,9 +1,10 @@
-"""Train the multilingual network onward from another. Its encoder stays frozen, so that takes seconds."""
+"""Train the multilingual network onward from another. Its encoder stays frozen, so each pair is read once."""
 
 import random
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ from aligner.options import DERIVED, Options, Progress
 from ists.pairs import Pair
 from ists.scheme import Scheme, Unit
 
-CONTINUED = Schedule(epochs=6, batch_size=8, rate=6e-4, weight_decay=0.0)
+CONTINUED = Schedule(epochs=4, batch_size=8, rate=1.5e-3, weight_decay=0.0)
 _TOKENS_AT_ONCE = 2048
 #: So many cells take as much memory as one word piece does in the networks whose encoders are trained.
 _CELLS_A_PIECE = 32
@@ -49,7 +50,7 @@ def train(pairs: Sequence[Pair], folder: Path, options: Options) -> None:
     encoder = shared_encoder(pretrained)
     network, lessons = load_network(start, encoder), lessons_from(encoder, pairs, options)
     schedule = replace(CONTINUED, epochs=options.epochs or CONTINUED.epochs)
-    teach(network.chunks if options.scheme.chunked else network.words, lessons, schedule, options)
+    teach(network.scorers(options.scheme), lessons, schedule, options)
     teach_tagger(network.tagger, lessons, schedule, options)
     record = {"schedule": asdict(schedule), "seed": options.seed, "trained_on": dict(options.trained_on)}
     save_network(network, pretrained, folder, **record)
@@ -84,10 +85,10 @@ def gold_cells(pair: Pair, scheme: Scheme) -> Matrix:
     return (members1 @ cells @ members2.T > 0).astype(np.float32)
 
 
-def teach(scorer: Scorer, lessons: Sequence[Lesson], schedule: Schedule, options: Options) -> None:
+def teach(scorers: Sequence[Scorer], lessons: Sequence[Lesson], schedule: Schedule, options: Options) -> None:
     coin = random.Random(options.seed)
 
-    def loss_of(some: list[Lesson]) -> Tensor:
+    def loss_of(scorer: Scorer, some: list[Lesson]) -> Tensor:
         pairs, gold = batch([each.example for each in some]), padded([each.gold for each in some])
         loose = gold.new_tensor([each.loose for each in some])
         return scorer.loss(pairs, gold, loose) if coin.random() < 0.5 else scorer.loss(pairs.swapped(), gold.mT, loose)
@@ -95,7 +96,9 @@ def teach(scorer: Scorer, lessons: Sequence[Lesson], schedule: Schedule, options
     def size(lesson: Lesson) -> int:
         return int(max(lesson.gold.shape) ** 2 // _CELLS_A_PIECE + 1)
 
-    fit(scorer, lessons, loss_of, schedule, options, stage="Training the aligner", size=size)
+    for number, scorer in enumerate(scorers):
+        own, stage = replace(options, seed=options.seed + number), f"Training scorer {number + 1} of {len(scorers)}"
+        fit(scorer, lessons, partial(loss_of, scorer), schedule, own, stage=stage, size=size)
 
 
 def teach_tagger(tagger: Tagger, lessons: Sequence[Lesson], schedule: Schedule, options: Options) -> None:
