@@ -15,6 +15,7 @@ ENGLISH: Languages = ("en", "en")
 SAMPLE = 50
 #: Languages that put no space between words, each with more characters than its words have on average.
 UNSPACED = {"ja": 4, "zh": 4, "km": 8, "lo": 8, "my": 8, "th": 8}
+_ENGLISH_WORDS = frozenset({"after", "and", "at", "for", "from", "in", "of", "on", "that", "the", "to", "with"})
 #: Fewer bytes than this are not plainly in any language.
 _LEAST_BYTES = 40
 #: The language that was found must be this likely, and so many times as likely as the one that was named.
@@ -54,7 +55,8 @@ def strange_languages(pairs: Sequence[Pair], languages: Languages) -> Iterator[s
 def _is_plain_english(text: str) -> bool:
     """The usual case, which is spared the half second that the identifier takes to load."""
     words = text.lower().split()
-    return sum(word in ("the", "and", "with", "from", "that", "this") for word in words) > len(words) / 100
+    found = [word for word in words if word in _ENGLISH_WORDS]
+    return len({*found}) >= 3 and len(found) > len(words) / 20
 
 
 @cache

@@ -7,8 +7,6 @@ import re
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from icu4py.breakers import WordBreaker
-
 _ABBREVIATIONS = (
     "Mr|Mrs|Ms|Dr|Prof|Sr|Jr|St|Mt|Gov|Sen|Rep|Gen|Col|Lt|Sgt|Capt|Rev|Inc|Corp|Co|Ltd|Bros|vs|etc|approx|"
     "Jan|Feb|Mar|Apr|Aug|Sep|Sept|Oct|Nov|Dec|Calif|Colo|Fla|Ill|Ark|Ariz|Conn"
@@ -47,6 +45,8 @@ def tokenise(text: str, language: str = "en") -> tuple[str, ...]:
 @lru_cache(maxsize=8192)
 def _break_word(word: str, language: str) -> tuple[str, ...]:
     """A web address stays whole, and so do "bien-aimé" and "...", which ICU takes apart."""
+    from icu4py.breakers import WordBreaker  # It takes 18 MB, which English does without.
+
     if _ADDRESS.fullmatch(word):
         return _split_word(word)
     whole = {place for found in _UNBROKEN.finditer(word) for place in range(found.start() + 1, found.end())}

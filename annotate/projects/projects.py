@@ -11,6 +11,7 @@ from aligner.catalog import chosen_method
 from aligner.errors import ModelError
 from annotate.errors import Refused
 from annotate.projects.models import Membership, Project, Role, State, scheme_as_text
+from ists.languages import ENGLISH
 from ists.scheme import Scheme, Unit
 from ists.scheme_files import SEMEVAL
 
@@ -58,7 +59,8 @@ def checked(project: Project) -> Project:
     if project.scheme.links == Unit.RUNS and project.language1 != project.language2:
         raise Refused(f"The scheme {project.scheme.name} marks what changed in a sentence, so it takes one language.")
     try:
-        project.full_clean()
+        # The list of languages takes a tenth of a second to load.
+        project.full_clean(exclude=["language1", "language2"] if project.languages == ENGLISH else None)
         project.aligner = chosen_method(project.aligner, project.scheme, project.languages)
     except ModelError as error:
         raise Refused(str(error)) from None

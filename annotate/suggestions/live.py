@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from django.db.models import QuerySet
 
 from aligner.catalog import model_folder
-from aligner.encoder.hub import fetch_encoders
 from annotate.graph.store import graph_for
 from annotate.jobs.runs import Run
 from annotate.projects.models import Project
@@ -83,6 +82,7 @@ def live_aligner(project: Project, run: Run) -> LiveAligner:
 
 def fetched(model: LiveModel, run: Run) -> Path:
     """The model's folder, once its encoder is on this host too. The job shows how far a download has come."""
+    from aligner.encoder.hub import fetch_encoders  # Slow to import, and only a worker needs it.
 
     def report(name: str, done: int, total: int) -> None:
         run.progress(done // 10**6, total // 10**6, f"Downloading {name}, which is needed once (MB)")
