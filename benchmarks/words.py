@@ -72,7 +72,6 @@ def main() -> None:
             figure, peer = (f1(pairs, timer.cells[-len(pairs) :]) for timer in timers.values())
             figures.append(figure)
             print(f"{name:8}{figure:10.3f}{peer:10.3f}{ours:18.1f}{theirs:10.1f}{ours / theirs:16.2f}", flush=True)
-    print("Peak memory in MB: " + ", ".join(f"{name} {timer.peak:.0f}" for name, timer in timers.items()))
     print(f"Mean F1 of sure links: {fmean(figures):.3f}")
 
 
