@@ -81,7 +81,7 @@ class _Simulation:
         for revision in revisions:
             revision.annotation.independent = revision
         for pair, annotations in groupby((revision.annotation for revision in revisions), lambda each: each.pair):
-            comparisons, shared = compare(pair, annotations)
+            comparisons, shared = compare(pair, annotations, pair.project.scheme)
             self.rows += [*(Comparison(**row) for row in comparisons), *(SharedLink(**row) for row in shared)]
         self._store(Comparison, SharedLink)
 

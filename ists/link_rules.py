@@ -7,7 +7,7 @@ from itertools import combinations, product
 from ists.chunks import derive
 from ists.errors import quoted
 from ists.links import Link
-from ists.pairs import Pair
+from ists.pairs import MAX_LINKS, Pair
 from ists.records import boundaries_of
 from ists.scheme import NOALI, UNALIGNED_TYPES, UNLABELLED, Scheme, Sides, Unit
 from ists.scheme_files import is_semeval
@@ -48,6 +48,13 @@ def fault(link: Link, scheme: Scheme) -> str:
     return ""
 
 
+def excess(links: Iterable[Link], scheme: Scheme) -> str:
+    """Why these are too many to be `singled`, or nothing."""
+    if scheme.links == Unit.WORDS and sum(len(link.source) * len(link.target) for link in links) > MAX_LINKS:
+        return f"A pair may have at most {MAX_LINKS:,} links between words."
+    return ""
+
+
 def singled(links: Iterable[Link], scheme: Scheme) -> tuple[Link, ...]:
     """In a scheme of words, a link of several is that many links of one word a side, so equal work looks equal."""
     return tuple(one for link in links for one in _cells(link)) if scheme.links == Unit.WORDS else tuple(links)
@@ -75,6 +82,8 @@ def translated(links: Iterable[Link], scheme: Scheme, *, labelled: bool) -> tupl
         if cause := fault(link, scheme) or (labelled and not link.type and "it has no label"):
             raise ValueError(f"A link does not fit: {cause}.")
         found.append(link)
+    if cause := excess(found, scheme):
+        raise ValueError(cause)
     return tuple({link.sides: link for link in singled(found, scheme)}.values())
 
 

@@ -9,6 +9,7 @@ from ists.links import Link
 
 #: The longest sentence that can be imported or aligned, in tokens.
 MAX_TOKENS = 250
+MAX_LINKS = 4 * MAX_TOKENS
 
 
 @dataclass(frozen=True, slots=True)

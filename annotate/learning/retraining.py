@@ -79,9 +79,8 @@ def _train(run: Run, snapshot: Snapshot, base: LiveModel, graph: Graph, folder: 
                 folder,
                 method=base.method,
                 graph=graph,
-                held_out=[
-                    lesson(gold, project.scheme) for gold in snapshot.held_out
-                ],  # It fits the confidences, and no weight.
+                # These fit the confidences, and no weight.
+                held_out=[lesson(gold, project.scheme) for gold in snapshot.held_out],
                 start_from=start,
                 scheme=project.scheme,
                 trained_on={"project": str(run.job.project), "started_from": base.name},

@@ -23,9 +23,8 @@ class Judgement(NamedTuple):
     work: ists.pairs.Pair
 
 
-def compare(pair: Pair, annotations: Iterable[Annotation]) -> tuple[list[Row], list[Row]]:
+def compare(pair: Pair, annotations: Iterable[Annotation], scheme: Scheme) -> tuple[list[Row], list[Row]]:
     """The fields of the pair's `Comparison` rows, and of its `SharedLink` rows."""
-    scheme = pair.project.scheme
     judgements = [
         Judgement(each.user_id, each.condition, _applied(Work.of(each.independent, scheme), pair))
         for each in sorted(annotations, key=lambda annotation: annotation.user_id)

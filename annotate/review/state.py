@@ -128,7 +128,7 @@ def _store_comparisons(pair: Pair, annotations: Sequence[Annotation]) -> None:
     for annotation in annotations:
         if annotation.independent_id == annotation.latest_id:
             annotation.independent = annotation.latest  # Spares a query.
-    comparisons, shared = compare(pair, annotations)
+    comparisons, shared = compare(pair, annotations, pair.project.scheme)
     pair.comparisons.all().delete()
     pair.shared_links.all().delete()
     Comparison.objects.bulk_create(Comparison(**row) for row in comparisons)

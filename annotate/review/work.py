@@ -6,11 +6,10 @@ from typing import Any, Self
 
 from annotate.errors import Refused
 from annotate.projects.models import Alignment, Pair, renamed
-from annotate.suggestions.serializers import MAX_LINKS
 from ists.chunks import Chunks, are_valid, spans, with_leftovers
-from ists.link_rules import fault, singled
+from ists.link_rules import excess, fault, singled
 from ists.links import Link, meanings
-from ists.scheme import NOALI, Scheme, Unit
+from ists.scheme import NOALI, Scheme
 
 
 @dataclass(frozen=True)
@@ -25,13 +24,15 @@ class Work:
     @classmethod
     def from_json(cls, data: dict[str, Any], scheme: Scheme) -> Self:
         links = [*map(Link.from_json, renamed(data["links"], scheme))]
-        if scheme.links == Unit.WORDS and sum(len(link.source) * len(link.target) for link in links) > MAX_LINKS:
-            raise Refused(f"A pair may have at most {MAX_LINKS:,} links between words.")
+        if cause := excess(links, scheme):
+            raise Refused(cause)
         return cls(tuple(data["chunks1"]), tuple(data["chunks2"]), singled(links, scheme), scheme)
 
     @classmethod
     def of(cls, alignment: Alignment, scheme: Scheme) -> Self:
-        return cls(tuple(alignment.chunks1), tuple(alignment.chunks2), alignment.ists_links(scheme), scheme)
+        # A migration passes rows that have fields and no methods.
+        links = map(Link.from_json, renamed(alignment.links, scheme))
+        return cls(tuple(alignment.chunks1), tuple(alignment.chunks2), tuple(links), scheme)
 
     def agrees_with(self, other: "Work") -> bool:
         """The same chunks and the same links, whatever their order."""

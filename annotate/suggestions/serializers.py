@@ -4,10 +4,9 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from ists.pairs import MAX_TOKENS
+from ists.pairs import MAX_LINKS, MAX_TOKENS
 from ists.scheme_rules import MAX_NAME, MODIFIER_KEYS
 
-MAX_LINKS = 4 * MAX_TOKENS
 MAX_TEXT = 10_000
 MAX_ON_DEMAND = 200
 

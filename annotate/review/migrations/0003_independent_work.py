@@ -8,6 +8,7 @@ from django.db.models import Exists, F, Max, OuterRef, Q, Subquery
 from annotate.review.agreement import compare
 from annotate.review.state import outcome
 from annotate.review.work import Work
+from ists.scheme_files import SEMEVAL
 
 BATCH = 500
 
@@ -55,15 +56,15 @@ def derive_again(apps, schema_editor):
     ids = list(Annotation.objects.order_by("pair").values_list("pair", flat=True).distinct())
     for start in range(0, len(ids), BATCH):
         batch = ids[start : start + BATCH]
-        golds = {gold.pair_id: Work.of(gold) for gold in Gold.objects.filter(pair__in=batch, current=True)}
+        golds = {gold.pair_id: Work.of(gold, SEMEVAL) for gold in Gold.objects.filter(pair__in=batch, current=True)}
         by_pair, by_outcome = defaultdict(list), defaultdict(list)
         for each in Annotation.objects.filter(pair__in=batch).select_related("pair", "latest", "suggestion", "independent"):
             by_pair[each.pair].append(each)
             gold = golds.get(each.pair_id) if each.pair.state == "gold" else None
-            by_outcome[tuple(outcome(each, gold).items())].append(each.pk)
+            by_outcome[tuple(outcome(each, gold, SEMEVAL).items())].append(each.pk)
         for fields, annotations in by_outcome.items():
             Annotation.objects.filter(pk__in=annotations).update(**dict(fields))
-        compared = [compare(pair, annotations) for pair, annotations in by_pair.items() if len(annotations) > 1]
+        compared = [compare(pair, annotations, SEMEVAL) for pair, annotations in by_pair.items() if len(annotations) > 1]
         Comparison.objects.bulk_create(Comparison(assisted=False, **row) for rows, _ in compared for row in rows)
         SharedLink.objects.bulk_create(SharedLink(assisted=False, **row) for _, rows in compared for row in rows)
 

@@ -8,7 +8,9 @@ def separate(apps, schema_editor):
     end = Value("\n")
     for model, field in (("projects.Pair", "link_types"), ("review.SharedLink", "types")):
         parted = Concat(end, Replace(field, Value(" "), end, output_field=TextField()), end, output_field=TextField())
-        apps.get_model(model).objects.exclude(**{field: ""}).update(**{field: parted})
+        # Rows that 0003 has just worked out again are in this form already.
+        rows = apps.get_model(model).objects.exclude(**{field: ""}).exclude(**{f"{field}__startswith": "\n"})
+        rows.update(**{field: parted})
 
 
 class Migration(migrations.Migration):
