@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ists.errors import InputError
+from ists.link_rules import translated
 from ists.links import Link
 from ists.pairs import Pair
 from ists.pharaoh import CountingNeeded
@@ -74,3 +75,13 @@ def test_written_links_come_back_on_the_same_words_whatever_the_tokens(tmp_path_
     assert [({*pair.links}, pair.tokens1[2]) for pair in read_pairs(files, read_as=ReadAs(WORDS))] == [
         (some, "c") for some in links
     ]
+
+
+def test_a_link_of_many_words_counts_as_all_its_word_links():
+    def block(words):
+        link = Link(tuple(range(40)), tuple(range(words)), "sure", None)
+        return translated([link], WORDS, labelled=True)
+
+    assert len(block(25)) == 1000
+    with pytest.raises(ValueError, match="at most 1,000 links between words"):
+        block(26)

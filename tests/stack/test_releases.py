@@ -84,6 +84,7 @@ def check_figures(lead):
     agreed, first, second = 6 + 6 + 2, 6 + 6 + 6 + 1 + 2, 6 + 6 + 2 + 5 + 1
     assert model_chunks["f1"]["type_score"] == pytest.approx(2 * agreed / (first + second))
     assert model_chunks["chunk_f1"] == pytest.approx(58 / 61)
+    assert sum(cell["links"] for cell in model_chunks["confusion"]) == model_chunks["links"] > 0
     people = {each["username"]: each["effort"] for each in lead.call("GET", PROJECT + "dashboard/")["people"]}
     assert people["second"]["acceptance"]["pair_share"] == 0  # They took a second suggestion.
 
