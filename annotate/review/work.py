@@ -30,9 +30,7 @@ class Work:
 
     @classmethod
     def of(cls, alignment: Alignment, scheme: Scheme) -> Self:
-        # A migration passes rows that have fields and no methods.
-        links = map(Link.from_json, renamed(alignment.links, scheme))
-        return cls(tuple(alignment.chunks1), tuple(alignment.chunks2), tuple(links), scheme)
+        return cls(tuple(alignment.chunks1), tuple(alignment.chunks2), alignment.ists_links(scheme), scheme)
 
     def agrees_with(self, other: "Work") -> bool:
         """The same chunks and the same links, whatever their order."""

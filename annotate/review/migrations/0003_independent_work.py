@@ -8,6 +8,7 @@ from django.db.models import Exists, F, Max, OuterRef, Q, Subquery
 from annotate.review.agreement import compare
 from annotate.review.state import outcome
 from annotate.review.work import Work
+from ists.links import Link
 from ists.scheme_files import SEMEVAL
 
 BATCH = 500
@@ -51,6 +52,9 @@ def derive_again(apps, schema_editor):
     Annotation, Gold, Comparison, SharedLink = (
         apps.get_model("review", name) for name in ("Annotation", "Gold", "Comparison", "SharedLink")
     )
+    # A migration's models have no methods, and `Work.of` reads links through this one.
+    for name in ("review.Gold", "review.Revision", "suggestions.Suggestion"):
+        apps.get_model(name).ists_links = lambda row, scheme: tuple(map(Link.from_json, row.links))
     Comparison.objects.all().delete()
     SharedLink.objects.all().delete()
     ids = list(Annotation.objects.order_by("pair").values_list("pair", flat=True).distinct())

@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotate.jobs.runs import work
 from annotate.projects.models import Project
 from annotate.projects.projects import create_project
+from annotate.review.work import Work
 from annotate.suggestions.models import Suggestion
 from ists.scheme_files import scheme_from
 from tests.annotate.team import configure, link
@@ -185,3 +186,9 @@ def test_a_bad_file_makes_no_project_and_says_why(administrator):
     file = SimpleUploadedFile("own.toml", b"[[labels]]\nname = 3.5\n")
     page = administrator.post("/projects/new/", {**form, "scheme_file": file}, format="multipart").content.decode()
     assert "own.toml, line 1: Label 1" in page and not Project.objects.filter(name="New").exists()
+
+
+def test_work_is_compared_with_a_suggestion_as_it_is_shown_once_its_label_is_dropped(pairs, project):
+    suggested = {**dog("dropped"), "confidence": 0.9, "alternatives": [], "evidence": []}
+    suggestion = Suggestion(pair=pairs[0], chunks1=[0], chunks2=[0], links=[suggested])
+    assert [each.type for each in Work.of(suggestion, project.scheme).links] == [""]
