@@ -13,6 +13,7 @@ from django.utils import timezone
 
 import ists.pairs
 import ists.suggestions
+from annotate.projects.duplicates import digest
 from annotate.projects.models import Membership, Pair, Project, Role
 from annotate.projects.projects import create_project
 from annotate.review.acceptance import with_origins
@@ -22,6 +23,7 @@ from annotate.review.state import outcome, standing
 from annotate.review.work import Work
 from annotate.suggestions.models import Suggestion
 from benchmarks.sentences import mistaken, simulated_pairs
+from ists.records import texts_of
 from ists.scheme_files import SEMEVAL
 
 ANNOTATORS = [f"annotator-{number}" for number in range(1, 6)]
@@ -36,7 +38,7 @@ def seed_project(
 
     Its people are `manager`, `adjudicator` and ANNOTATORS. They have no passwords.
     """
-    project = create_project(name=name, overlap_percent=overlap_percent, size=pairs)
+    project = create_project(name=name, overlap_percent=overlap_percent, size=pairs, last_position=pairs)
     _member(project, "manager", Role.MANAGER)
     adjudicator = _member(project, "adjudicator", Role.ADJUDICATOR)
     annotators = [_member(project, username, Role.ANNOTATOR) for username in ANNOTATORS]
@@ -71,6 +73,7 @@ class _Simulation:
         self.annotated, self.rng = annotated, rng
         self.now = timezone.now()
         self.rows: list[Model] = []
+        self.batch = project.batches.create(number=1, name="simulated.csv", files=["simulated.csv"])
 
     def insert(self, batch: Sequence[tuple[int, ists.pairs.Pair]]) -> None:
         self.rows = []
@@ -97,6 +100,8 @@ class _Simulation:
         output = ists.suggestions.Suggestion(right.chunks1, right.chunks2, links, self.rng.random())
         pair = Pair(
             project=self.project,
+            batch=self.batch,
+            digest=digest(*texts_of(truth)),
             position=position,
             key=str(position),
             text1=" ".join(truth.tokens1),

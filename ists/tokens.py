@@ -27,6 +27,15 @@ _OPENING = "'‘`$€£¥"
 _CLOSING = ".'’%"
 
 
+#: Characters that no one can see and that spell nothing. The joiners U+200C and U+200D do spell, in Persian and emoji.
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+
+
+def letters(text: str) -> str:
+    """The text without its spacing, visible or not: what all its tokenisations share."""
+    return "".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
+
+
 def tokenise(text: str, language: str = "en") -> tuple[str, ...]:
     words = text.split()
     if language != "en":

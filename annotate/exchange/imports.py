@@ -93,7 +93,7 @@ def import_spool(*, project: Project, spool: Spool, user: User | None = None) ->
             run.claimed.update(state=JobState.FAILED, error=str(error) or "Interrupted.", finished=timezone.now())
         raise
     run.job.refresh_from_db()
-    project.refresh_from_db(fields=["size"])
+    project.refresh_from_db(fields=["size", "last_position"])
     return run.job
 
 
@@ -144,7 +144,9 @@ def _store(run: Run, spool: Spool) -> None:
         rows.clear(run, project)
         counts = rows.Counts(already_there=spool.count) if earlier else rows.stage(run, project, spool)
         with run.committing():
-            Project.objects.filter(pk=project.pk).update(size=project.size + counts.added)
+            Project.objects.filter(pk=project.pk).update(
+                size=project.size + counts.added, last_position=project.size + counts.added
+            )
             if counts.added:
                 Import.objects.create(project=project, digest=spool.digest, gold=spool.links.gold)
             if counts.added > counts.gold + counts.suggested:

@@ -20,7 +20,7 @@ from annotate.errors import Refused
 from annotate.exchange.models import Provenance
 from annotate.jobs.models import Job, JobState
 from annotate.jobs.runs import Run
-from annotate.projects.models import Pair, Project, draw
+from annotate.projects.models import Batch, Pair, Project, draw
 from annotate.review.models import Condition, Gold, Origin
 from annotate.review.state import Standing, standing
 from annotate.review.work import Work
@@ -207,6 +207,7 @@ class Counts:
 
 def stage(run: Run, project: Project, spool: Spool) -> Counts:
     counts = Counts()
+    made = Batch.objects.create(project=project, number=project.batches.count() + 1, name=spool.names[:120])
     ids = Ids(project.pairs.order_by("position").values_list("key", flat=True).iterator())
     # New numbers start past the file's own too, so that no pair takes the id of one further down.
     ids.highest = max(ids.highest, spool.highest_id)
@@ -221,7 +222,7 @@ def stage(run: Run, project: Project, spool: Spool) -> Counts:
         counts.suggested += sum(bool(row.suggestion) for row in rows)
         counts.renumbered += sum(row.id not in (None, pair["key"]) for row, pair in zip(rows, pairs, strict=True))
         with _taking_turns(), run.committing():
-            _insert(Pair, pairs)
+            _insert(Pair, [{**pair, "batch_id": made.pk} for pair in pairs])
             _insert_links(project, linked)
             run.progress(counts.added + counts.already_there, spool.count, "Storing pairs")
     return counts

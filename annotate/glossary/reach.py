@@ -36,22 +36,22 @@ def reach(project: Project) -> dict[int, int] | None:
 def run_count(run: Run) -> None:
     project = run.job.project
     assert project is not None
-    _count(project, lambda done: run.progress(done, project.size + 1))
+    _count(project, lambda done: run.progress(done, project.last_position + 1))
 
 
 def _stamp(project: Project) -> str:
     edges = project.edges.aggregate(Count("pk"), Max("pk"), Max("created"))
     fixed = Pair.objects.filter(project=project, position=None).count()
-    return " ".join(map(str, [project.size, fixed, *edges.values()]))
+    return " ".join(map(str, [project.size, project.last_position, fixed, *edges.values()]))
 
 
 def _count(project: Project, tick: Callable[[int], None] = lambda done: None) -> Reach:
     stamp, glossary = _stamp(project), graph_for(project).glossary
     touched: Counter[tuple[str, str, str]] = Counter()
-    for first in range(1, project.size + 1, QUICK_PAIRS):
+    for first in range(1, project.last_position + 1, QUICK_PAIRS):
         tick(first)
         batch = Pair.objects.filter(
-            project=project, position__range=(first, min(first + QUICK_PAIRS - 1, project.size))
+            project=project, position__range=(first, min(first + QUICK_PAIRS - 1, project.last_position))
         )
         for tokens1, tokens2 in batch.values_list("tokens1", "tokens2"):
             if terms1 := {each.term for each in outermost(glossary.terms.find(tokens1))}:

@@ -26,7 +26,7 @@ def pair_for(request: HttpRequest, pair_id: int, role: Role = Role.ADJUDICATOR) 
     if pair is None:
         raise Http404("No such pair.")
     project = pair.project = project_for(request, pair.project_id, role)
-    if pair.position is not None and pair.position > project.size:
+    if pair.position is not None and pair.position > project.last_position:
         raise Http404("No such pair.")
     if unfinished_work(request, project).filter(pair=pair).exists():
         raise PermissionDenied("Submit or skip your own annotation of this pair first.")

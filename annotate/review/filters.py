@@ -11,6 +11,7 @@ from django.db.models.sql.compiler import SQLCompiler
 from rest_framework import serializers
 
 from annotate.errors import Refused
+from annotate.projects.columns import having_value
 from annotate.projects.models import Pair, Project, State, joined, parted
 from annotate.review.annotations import submitted_work
 from annotate.review.models import Condition, SharedLink
@@ -44,6 +45,15 @@ class FilterSerializer(serializers.Serializer[Any]):
         required=False, allow_blank=True, max_length=200, help_text="Text in either sentence, or a pair's id in files."
     )
     state = serializers.ChoiceField(STATES, required=False, allow_blank=True)
+    batch = serializers.IntegerField(
+        required=False, allow_null=True, min_value=1, max_value=2**31 - 1, help_text="A batch's number."
+    )
+    column = serializers.CharField(
+        required=False, allow_blank=True, max_length=1000, help_text="One of the project's `shown_columns`."
+    )
+    value = serializers.CharField(
+        required=False, allow_blank=True, max_length=1000, help_text="With `column`: what it holds, in any case."
+    )
     person = serializers.CharField(
         required=False, allow_blank=True, max_length=150, help_text="The username of someone who submitted the pair."
     )
@@ -100,6 +110,9 @@ def filter_pairs(
     *,
     q: str = "",
     state: str = "",
+    batch: int | None = None,
+    column: str = "",
+    value: str = "",
     person: str = "",
     type: str = "",
     flagged: bool | None = None,
@@ -110,6 +123,10 @@ def filter_pairs(
     """Those of `pairs` that pass every filter. With any of WORK_FILTERS, give only pairs that the user may inspect."""
     if state:
         pairs = pairs.filter(state=state)
+    if batch:
+        pairs = pairs.filter(batch__in=project.batches.filter(number=batch))
+    if value:
+        pairs = having_value(pairs, project, column, value)
     if flagged is not None:
         pairs = pairs.filter(flagged=flagged)
     if revised is not None:

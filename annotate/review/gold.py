@@ -20,7 +20,7 @@ from annotate.suggestions.suggestions import request_suggestions
 def gold_of(project: Project) -> QuerySet[Gold]:
     """The current gold of the project's published pairs, in their order. Never a draft or a suggestion."""
     settled = Gold.objects.filter(
-        current=True, pair__project=project, pair__state=State.GOLD, pair__position__lte=project.size
+        current=True, pair__project=project, pair__state=State.GOLD, pair__position__lte=project.last_position
     )
     return settled.select_related("pair").order_by("pair__position")
 

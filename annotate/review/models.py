@@ -122,6 +122,8 @@ class Revision(Alignment):
 class Origin(models.TextChoices):
     SOLE = "sole"
     AGREED = "agreed"
+    #: A manager accepted what most of three or more people made.
+    MAJORITY = "majority"
     ADJUDICATED = "adjudicated"
     IMPORTED = "imported"
 

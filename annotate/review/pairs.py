@@ -1,10 +1,12 @@
 """What a manager does to a pair: exclude it, change how many people it needs, or correct its text."""
 
 from annotate.errors import Conflict, Refused
+from annotate.projects.duplicates import digest
 from annotate.projects.models import Pair, State
 from annotate.review.queue import admit_extras
 from annotate.review.state import locked, reopen, settle
 from annotate.suggestions.suggestions import request_suggestions
+from ists.chunks import words
 from ists.pairs import MAX_TOKENS
 from ists.tokens import tokenise
 
@@ -45,17 +47,17 @@ def fix_text(*, pair: Pair, text1: str, text2: str) -> Pair:
             raise Refused(f"Sentence {number} has {len(tokens)} tokens; it needs 1 to {MAX_TOKENS}.")
         chunks = getattr(pair, f"chunks{number}") if same else None
         if not pair.project.scheme.chunked:
-            chunks = list(range(len(tokens)))
+            chunks = words(len(tokens))
         sentences |= {f"text{number}": text, f"tokens{number}": tokens, f"chunks{number}": chunks}
     if (text1, text2) == (pair.text1, pair.text2):
         raise Refused("The text is unchanged.")
     with locked(pair):
         _refuse_if_replaced(pair)
-        kept = {name: getattr(pair, name) for name in ("project", "position", "key", "metadata", "excluded")}
+        kept = {name: getattr(pair, name) for name in ("project", "batch", "position", "key", "metadata", "excluded")}
         pair.position = None
         reopen(pair, overruling=True)
         settle(pair)
-        fixed = Pair.objects.create(replaces=pair, **kept, **sentences)
+        fixed = Pair.objects.create(replaces=pair, digest=digest(text1, text2), **kept, **sentences)
         settle(fixed)
     request_suggestions(project=pair.project)
     return fixed

@@ -65,7 +65,7 @@ def next_annotation(
 
 def _vacant(project: Project) -> QuerySet[Pair]:
     # Given a plain bound on `position`, SQLite walks that index and sorts every pair, whatever the queue's order.
-    published = Pair.objects.alias(place=F("position") + 0).filter(place__lte=project.size)
+    published = Pair.objects.alias(place=F("position") + 0).filter(place__lte=project.last_position)
     return published.filter(project=project, vacant=True)
 
 

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
+from django.db.models import F, Q
 from django.utils import timezone
 
 import ists.suggestions
@@ -19,12 +20,33 @@ from ists.scheme_files import SEMEVAL
 FROM_FILE = "file"
 
 
+class System(models.Model):
+    """Someone's aligner, whose predictions were imported from files as suggestions."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="systems", db_index=False)
+    name = models.CharField(max_length=80)
+    #: Annotators see its suggestions, and the project's aligner's only on the pairs that it lacks.
+    shown = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_system_per_name"),
+            models.UniqueConstraint(fields=["project"], condition=Q(shown=True), name="one_shown_system"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Suggestion(Alignment):
     """Its links carry `confidence`, `alternatives` and `evidence`."""
 
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="suggestions")
     model = models.CharField(max_length=80)
-    #: Null, as for its links, where a file gave it.
+    #: Whose predictions it was imported among; null for a model's. A pair's newest is that system's word on it.
+    system = models.ForeignKey(System, models.SET_NULL, null=True, related_name="suggestions")
+    #: Null, as for its links, where a file did not give it.
     confidence = models.FloatField(null=True)
     #: Made for one person's own chunk boundaries, and shown to no one else.
     on_request = models.BooleanField(default=False)
@@ -64,7 +86,9 @@ def as_json(output: ists.suggestions.Suggestion) -> dict[str, object]:
 
 
 def newest_suggestion(pair: Pair) -> Suggestion | None:
-    return Suggestion.objects.filter(pair=pair, on_request=False).order_by("-pk").first()
+    """What annotators are shown: the prediction of the project's chosen system, or else its aligner's."""
+    offered = Suggestion.objects.filter(Q(system=None) | Q(system__shown=True), pair=pair, on_request=False)
+    return offered.order_by(F("system").desc(nulls_last=True), "-pk").first()
 
 
 class Version(models.Model):

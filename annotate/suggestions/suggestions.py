@@ -122,7 +122,7 @@ def _store(batch: QuerySet[Pair], suggestions: Sequence[Suggestion], stamp: str)
         pair.suggested_by, pair.confidence = stamp, confidences.get(pair.pk)
     # An editor that has fetched a pair ahead may yet show its old suggestion.
     Suggestion.objects.filter(
-        pair__in=[pk for pk, pair in pairs.items() if not pair.planned], on_request=False
+        pair__in=[pk for pk, pair in pairs.items() if not pair.planned], on_request=False, system=None
     ).delete()
     Suggestion.objects.bulk_create(suggestion for suggestion in suggestions if suggestion.pair_id in pairs)
     Pair.objects.bulk_update(pairs.values(), ["suggested_by", "confidence"])

@@ -43,7 +43,7 @@ def delete_project(*, project: Project) -> None:
     """If it is interrupted, calling it again finishes the job."""
     if job := project.jobs.unfinished().filter(interactive=False, state="running").first():
         raise Refused(f"“{job}” is running in {project}. Wait for it, or cancel it on the project's page.")
-    Project.objects.filter(pk=project.pk).update(size=0)
+    Project.objects.filter(pk=project.pk).update(size=0, last_position=0)
     while batch := list(Pair.objects.filter(project=project).values_list("pk", flat=True)[:BATCH]):
         Pair.objects.filter(pk__in=batch).delete()
     archives = list(project.versions.values_list("archive", flat=True))

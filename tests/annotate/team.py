@@ -5,6 +5,7 @@ import json
 from django.contrib.auth.models import User
 from rest_framework.test import APIClient
 
+from annotate.projects.duplicates import digest
 from annotate.projects.models import Membership, Pair, Project
 from annotate.suggestions.models import Suggestion
 
@@ -23,28 +24,28 @@ PARK = link([3, 4, 5], [4], "SPE1", 3)
 SUGGESTED = [DOG, RUNS]
 
 
+def publish(project, pairs):
+    """Store unsaved pairs as the project's next batch."""
+    batch = project.batches.create(number=project.batches.count() + 1, name="pairs.csv", files=["pairs.csv"])
+    for position, pair in enumerate(pairs, project.last_position + 1):
+        pair.project, pair.batch, pair.position, pair.key = project, batch, position, pair.key or str(position)
+        pair.digest = digest(pair.text1, pair.text2)
+    Pair.objects.bulk_create(pairs)
+    project.size += len(pairs)
+    project.last_position += len(pairs)
+    project.save(update_fields=["size", "last_position"])
+    return pairs
+
+
 def add_pairs(project, count, suggested=True, chunked=True):
-    pairs = []
-    for position in range(project.size + 1, project.size + count + 1):
-        text1, text2 = f"A dog runs in park {position}", "A brown dog sprints outside"
-        pair = Pair.objects.create(
-            project=project,
-            position=position,
-            key=str(position),
-            text1=text1,
-            text2=text2,
-            tokens1=text1.split(),
-            tokens2=text2.split(),
-            suggested_by="default#0" if suggested else "",
-            confidence=0.5 if suggested else None,
-            **(CHUNKS if chunked else {}),
-        )
-        if suggested:
-            links = [{**each, "confidence": 0.7, "alternatives": [], "evidence": []} for each in SUGGESTED]
-            Suggestion.objects.create(pair=pair, model="default", confidence=0.5, links=links, **CHUNKS)
-        pairs.append(pair)
-    project.size += count
-    project.save(update_fields=["size"])
+    fields = {**(CHUNKS if chunked else {}), **({"suggested_by": "default#0", "confidence": 0.5} if suggested else {})}
+    texts = [
+        (f"A dog runs in park {project.last_position + n}", "A brown dog sprints outside") for n in range(1, count + 1)
+    ]
+    pairs = publish(project, [Pair(text1=a, text2=b, tokens1=a.split(), tokens2=b.split(), **fields) for a, b in texts])
+    links = [{**each, "confidence": 0.7, "alternatives": [], "evidence": []} for each in SUGGESTED]
+    for pair in pairs if suggested else ():
+        Suggestion.objects.create(pair=pair, model="default", confidence=0.5, links=links, **CHUNKS)
     return pairs
 
 

@@ -8,6 +8,7 @@ from annotate.review.models import Annotation
 from annotate.suggestions.models import Suggestion
 from ists.chunks import spans
 from ists.scheme_files import SEMEVAL
+from tests.annotate.team import publish
 
 expect.set_options(timeout=20_000)
 READING_MS = 400
@@ -105,12 +106,7 @@ def add_pair(project, text1, text2, links):
         fields |= {f"text{number}": " ".join(flat), f"tokens{number}": flat}
         chunks[f"chunks{number}"] = [sum(map(len, words[:index])) for index in range(len(words))]
         tokens.append(spans(chunks[f"chunks{number}"], len(flat)))
-    project.size += 1
-    project.save(update_fields=["size"])
-    position = {"position": project.size, "key": str(project.size)}
-    pair = Pair.objects.create(
-        project=project, suggested_by="default#0", confidence=0.5, **position, **fields, **chunks
-    )
+    [pair] = publish(project, [Pair(suggested_by="default#0", confidence=0.5, **fields, **chunks)])
     suggested = [
         {
             "source": [token for index in source for token in tokens[0][index]],

@@ -7,7 +7,7 @@ from annotate.projects.models import Pair
 from annotate.review.models import Gold
 from ists.links import Link
 from ists.suggestions import SuggestedLink, Suggestion
-from tests.annotate.team import CHUNKS, DOG, PARK, RUNS, link
+from tests.annotate.team import CHUNKS, DOG, PARK, RUNS, link, publish
 
 RIGHT = [DOG, RUNS, PARK]
 #: Every chunk is linked rightly, and one type is wrong.
@@ -18,14 +18,11 @@ WORSE = [DOG, link([2], [3], "SIMI", 3), {**PARK, "type": "REL"}]
 def add_gold(project, count, links=RIGHT, *, blind=False, texts=None, **gold):
     """Each pair is "A dog runs in park N" unless `texts` gives its two sentences. Returns the gold rows."""
     pairs = []
-    for position in range(project.size + 1, project.size + count + 1):
+    for position in range(project.last_position + 1, project.last_position + count + 1):
         text1, text2 = texts or (f"A dog runs in park {position}", "A brown dog sprints outside")
         sentences = {"text1": text1, "text2": text2, "tokens1": text1.split(), "tokens2": text2.split()}
-        place = {"project": project, "position": position, "key": str(position)}
-        pairs.append(Pair(**place, **sentences, state="gold", vacant=False, blind=blind, planned=1))
-    Pair.objects.bulk_create(pairs)
-    project.size += count
-    project.save(update_fields=["size"])
+        pairs.append(Pair(**sentences, state="gold", vacant=False, blind=blind, planned=1))
+    publish(project, pairs)
     gold = {"origin": "sole", "condition": "blind" if blind else "assisted", "links": links, **CHUNKS, **gold}
     return Gold.objects.bulk_create(Gold(pair=pair, **gold) for pair in pairs)
 

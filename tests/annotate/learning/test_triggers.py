@@ -71,10 +71,10 @@ def test_gold_is_new_until_a_run_has_ended_well_and_again_once_it_is_corrected(p
 
 def test_gold_of_an_import_that_was_published_after_a_run_is_new(project, adjudicator, trainer, retrain):
     golds = add_gold(project, 8)
-    Project.objects.update(size=5)
+    Project.objects.update(size=5, last_position=5)
     adjudicator.adjudicate(golds[0].pair, WORSE)
     retrain()
-    Project.objects.update(size=8)
+    Project.objects.update(size=8, last_position=8)
     assert count_gold(project) == (8, 3)
 
 

@@ -107,7 +107,7 @@ def test_nothing_gives_away_work_on_a_pair_that_may_not_be_inspected(request, pr
 
 def test_staged_replaced_and_other_projects_pairs_are_absent(project, pairs, manager):
     add_pairs(create_project(name="Other"), 2)
-    configure(project, size=2)
+    configure(project, size=2, last_position=2)
     manager.post(f"/api/pairs/{pairs[0].pk}/text/", {"text1": "A cat naps", "text2": "A cat sleeps"})
 
     assert [(row["key"], row["text1"]) for row in rows(manager)] == [("1", "A cat naps"), ("2", pairs[1].text1)]

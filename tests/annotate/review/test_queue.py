@@ -36,7 +36,7 @@ def test_a_pair_without_its_suggestion_is_served_only_on_request(project, annota
 
 
 def test_staged_pairs_are_not_served(project, pairs, annotator):
-    configure(project, size=0)
+    configure(project, size=0, last_position=0)
     assert annotator.next() is None
 
 

@@ -1,0 +1,39 @@
+"""Projects, the people in them, and their pairs."""
+
+from annotate.projects.models.pairs import (
+    Alignment,
+    Batch,
+    Pair,
+    PairQuerySet,
+    Stage,
+    State,
+    chunks_from_json,
+    draw,
+    joined,
+    parted,
+    renamed,
+)
+from annotate.projects.models.people import Invitation, Membership, ResetLink
+from annotate.projects.models.projects import Project, QueueOrder, Role, language_choices, scheme_as_text
+
+__all__ = [
+    "Alignment",
+    "Batch",
+    "Invitation",
+    "Membership",
+    "Pair",
+    "PairQuerySet",
+    "Project",
+    "QueueOrder",
+    "ResetLink",
+    "Role",
+    "Stage",
+    "State",
+    "chunks_from_json",
+    "draw",
+    "joined",
+    "language_choices",
+    "parted",
+    "renamed",
+    "scheme_as_text",
+]
