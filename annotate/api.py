@@ -5,7 +5,8 @@ from functools import cache
 from typing import Any
 
 from csp.decorators import csp_update
-from django.http import HttpResponse
+from django.core.exceptions import ObjectDoesNotExist
+from django.http import Http404, HttpResponse
 from django.utils.decorators import method_decorator
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiYamlRenderer
@@ -27,7 +28,8 @@ def validated(serializer_class: type[Serializer[Any]], request: Request, changin
 
 
 def handle_exception(exception: Exception, context: Mapping[str, Any]) -> Response | None:
-
+    if isinstance(exception, ObjectDoesNotExist):  # As when a pair's batch is removed during a save.
+        exception = Http404("This has just been deleted.")
     if isinstance(exception, Refused):
         return Response({"detail": str(exception)}, status=409 if isinstance(exception, Conflict) else 400)
     return exception_handler(exception, dict(context))

@@ -11,20 +11,39 @@ from aligner.errors import ModelError
 from annotate.database import prepare_database
 from annotate.errors import Refused
 from ists.columns import Columns, ColumnsNeeded
-from ists.errors import InputError
+from ists.errors import InputError, Question
+from ists.filesets import MembersNeeded
 from ists.languages import Languages, languages_from
+from ists.layout import HeaderNeeded
 from ists.pharaoh import CountingNeeded
 from ists.scheme import Scheme
 from ists.scheme_files import PRESETS, scheme_named
+from ists.splitting import Tokens
+from ists.tables import SheetNeeded
 from knowledge.store import StoreUnavailable
+
+#: How each question that the files can raise is answered.
+_ADVICE: dict[type[InputError], str] = {
+    ColumnsNeeded: "Choose with --columns FIRST SECOND.",
+    HeaderNeeded: "Say which with --header-row NUMBER or --no-header.",
+    SheetNeeded: "Choose with --sheet NAME, once for each.",
+    MembersNeeded: "Choose with --member NAME, once for each.",
+    CountingNeeded: "Say which with --count-from 0 or --count-from 1.",
+}
 
 
 def add_column_options(parser: ArgumentParser) -> None:
-    parser.add_argument(
+    group = parser.add_argument_group("how the files are read, where that is not found rightly")
+    group.add_argument(
         "--columns", nargs=2, metavar=("FIRST", "SECOND"), help="The sentence columns, by name or number from 1."
     )
-    parser.add_argument("--id-column", metavar="COLUMN", help="The column of ids; '' to number the pairs.")
-    parser.add_argument("--no-header", action="store_true", help="The table's first row is a pair.")
+    group.add_argument("--id-column", metavar="COLUMN", help="The column of ids; '' to number the pairs.")
+    group.add_argument("--no-header", action="store_true", help="The table's first row is a pair.")
+    group.add_argument("--header-row", metavar="NUMBER", type=int, help="The row that names the columns, from 1.")
+    group.add_argument("--sheet", metavar="NAME", action="append", default=[], help="A workbook's sheet to read.")
+    group.add_argument("--member", metavar="NAME", action="append", default=[], help="An archive's file to read.")
+    group.add_argument("--encoding", metavar="E", default="", help="Of text files, such as windows-1251.")
+    group.add_argument("--tokens", choices=[*map(str, Tokens)], default="", help="Keep the tokens, or split the text.")
 
 
 def add_scheme_option(parser: ArgumentParser, default: str) -> None:
@@ -51,7 +70,9 @@ def chosen_languages(options: Mapping[str, Any]) -> Languages | None:
 
 def chosen_columns(options: Mapping[str, Any]) -> Columns:
     first, second = options["columns"] or (None, None)
-    return Columns(first, second, options["id_column"], header=not options["no_header"])
+    header = not options["no_header"] and options["header_row"] != 0
+    row = options["header_row"] if header else None
+    return Columns(first, second, options["id_column"], header, row, options["sheet"], options["member"])
 
 
 class LigatureCommand(BaseCommand):
@@ -64,10 +85,8 @@ class LigatureCommand(BaseCommand):
             if self.uses_database:
                 prepare_database()
             return super().execute(*args, **options)
-        except ColumnsNeeded as error:
-            raise CommandError(f"{error} Choose with --columns FIRST SECOND, and --no-header if so.") from error
-        except CountingNeeded as error:
-            raise CommandError(f"{error} Say which with --count-from 0 or --count-from 1.") from error
+        except Question as error:
+            raise CommandError(f"{error} {_ADVICE[type(error)]}") from error
         except (Refused, InputError, ModelError, StoreUnavailable, OSError) as error:
             raise CommandError(error) from error
         except OperationalError as error:

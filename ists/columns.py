@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ists.errors import InputError, Problem, quoted
+from ists.errors import Problem, Question, quoted
 
 _STEMS = ("sentence", "sent", "text", "question", "caption", "headline", "phrase", "string", "s")
 #: Likeliest first, in lower case and without spaces or punctuation.
@@ -19,18 +19,28 @@ SENTENCE_NAMES = (
     ("source", "target"),
     ("src", "tgt"),
     ("left", "right"),
+    ("complex", "simple"),
+    ("original", "translation"),
 )
 ID_NAMES = ("id", "pairid")
 
 
 @dataclass(frozen=True, slots=True)
 class Columns:
-    """A user's choice, each by name or by number from 1. None finds the usual names; an `id` of "" means no ids."""
+    """A user's choice of where the pairs are. What is left open is found.
+
+    A column goes by name or by number from 1. The same one twice holds both sentences, and an `id` of "" means no ids.
+    """
 
     sentence1: str | None = None
     sentence2: str | None = None
     id: str | None = None
+    #: False if the table has no header.
     header: bool = True
+    header_row: int | None = None
+    #: Which of a workbook's sheets, and which of an archive's files.
+    sheets: Sequence[str] = ()
+    members: Sequence[str] = ()
 
 
 USUAL = Columns()
@@ -42,25 +52,30 @@ class Places(NamedTuple):
     id: int | None
 
 
-class ColumnsNeeded(InputError):
+class ColumnsNeeded(Question):
     """The user has to say which columns to read."""
 
 
-def find(names: Sequence[str], columns: Columns) -> Places | None:
-    """Where the columns are among `names`, or None if they are not all there."""
+def named(names: Sequence[str], columns: Columns) -> tuple[int, int] | None:
+    """Where the sentences' chosen or usual columns are among `names`, or None if they are not both there."""
     keys = [_key(name) for name in names]
     wanted: Sequence[str | None] = (columns.sentence1, columns.sentence2)
     if wanted == (None, None):
+        if not any(set(pair) <= set(keys) for pair in SENTENCE_NAMES):
+            keys = [_key(name.rpartition(".")[2]) for name in names]  # As in data.text1.
         wanted = next((pair for pair in SENTENCE_NAMES if pair[0] in keys and pair[1] in keys), wanted)
         if any(keys.count(name or "?") != 1 for name in wanted):
             return None
     first, second = (_place(name, names, keys) for name in wanted)
-    if first is None or second is None or first == second:
-        return None
+    return None if first is None or second is None else (first, second)
+
+
+def with_id(sentences: tuple[int, int], names: Sequence[str], columns: Columns) -> Places | None:
+    """None if the chosen column of ids is not there."""
     if columns.id is None:
-        return Places(first, second, usual_id(names))
-    id_place = _place(columns.id, names, keys)
-    return None if columns.id and id_place is None else Places(first, second, id_place)
+        return Places(*sentences, usual_id(names))
+    place = _place(columns.id, names, [_key(name) for name in names])
+    return None if columns.id and place is None else Places(*sentences, place)
 
 
 def usual_id(names: Sequence[str]) -> int | None:
@@ -68,12 +83,20 @@ def usual_id(names: Sequence[str]) -> int | None:
     return next((keys.index(name) for name in ID_NAMES if name in keys), None)
 
 
-def needed(file: str, line: int, names: Sequence[str], columns: Columns) -> ColumnsNeeded:
+def as_chosen(names: Sequence[str], places: Places | None, columns: Columns) -> Columns:
+    """The choice that would give `places`."""
+    if places is None:
+        place = usual_id(names) if columns.id is None else None
+        return columns if place is None else replace(columns, id=names[place])
+    first, second, id_name = ("" if place is None else names[place] for place in places)
+    return replace(columns, sentence1=first, sentence2=second, id=id_name)
+
+
+def needed(file: str, line: int | None, names: Sequence[str], columns: Columns) -> ColumnsNeeded:
     chosen = [quoted(name) for name in (columns.sentence1, columns.sentence2, columns.id) if name]
     cause = f"Cannot use the columns {', '.join(chosen)}" if chosen else "Cannot tell which columns hold the sentences"
     listing = ", ".join(map(quoted, names[:30]))
-    advice = "Choose two different ones, or name them sentence1 and sentence2."
-    return ColumnsNeeded([Problem(file, line, f"{cause}. The columns are {listing}. {advice}")])
+    return ColumnsNeeded([Problem(file, line, f"{cause}. The columns are {listing}. Which two are they?")])
 
 
 def distinct(names: Sequence[str]) -> list[str]:

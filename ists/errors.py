@@ -14,9 +14,11 @@ class Problem:
     file: str
     line: int | None
     cause: str
+    #: What `line` counts, in a file that has no lines to speak of.
+    unit: str = "line"
 
     def __str__(self) -> str:
-        place = self.file if self.line is None else f"{self.file}, line {self.line}"
+        place = self.file if self.line is None else f"{self.file}, {self.unit} {self.line}"
         return f"{place}: {self.cause}" if place else self.cause
 
 
@@ -37,6 +39,10 @@ class InputError(ValueError):
         return "\n".join(self.lines)
 
 
+class Question(InputError):
+    """The files can be read in several ways, and the user has to choose."""
+
+
 def refusal(file: str, cause: str, line: int | None = None) -> InputError:
     """The error for one problem that makes it pointless to read on."""
     return InputError([Problem(file, line, cause)])
@@ -48,20 +54,27 @@ class Problems:
     def __init__(self) -> None:
         self.listed: list[Problem] = []
         self.unlisted = 0
+        #: By file, where a problem's place is not a line.
+        self.units: dict[str, str] = {}
 
     def __bool__(self) -> bool:
         return bool(self.listed)
 
+    def __len__(self) -> int:
+        return len(self.listed) + self.unlisted
+
     def add(self, file: str, line: int | None, cause: str) -> None:
         if len(self.listed) < MAX_LISTED:
-            self.listed.append(Problem(file, line, cause))
+            self.listed.append(Problem(file, line, cause, self.units.get(file, "line")))
         else:
             self.unlisted += 1
 
-    def raise_any(self) -> None:
+    def error(self, kind: type[InputError] = InputError) -> InputError:
+        return kind(sorted(self.listed, key=lambda problem: (problem.file, problem.line or 0)), self.unlisted)
+
+    def raise_any(self, kind: type[InputError] = InputError) -> None:
         if self.listed:
-            in_order = sorted(self.listed, key=lambda problem: (problem.file, problem.line or 0))
-            raise InputError(in_order, self.unlisted)
+            raise self.error(kind)
 
 
 def quoted(text: object, width: int = 40) -> str:

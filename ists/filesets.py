@@ -9,17 +9,25 @@ from itertools import islice
 from pathlib import Path
 
 from ists import pharaoh
+from ists.archives import OLD_EXCEL, PARQUET, Given, is_workbook, magic
 from ists.bitext import SEPARATOR
-from ists.errors import Problems, refusal
-from ists.text import read_lines
+from ists.columns import USUAL, named
+from ists.delimited import DELIMITERS
+from ists.errors import InputError, Problem, Question, quoted, refusal
+from ists.findings import Findings
+from ists.languages import ENGLISH, Languages
+from ists.text import encoding_of, read_blocks
 
 ACCEPTED = (
-    "Give two sentence files, two chunk files, a .wa file (with or without those), "
-    "a file of a ||| b lines, or one CSV, TSV, XLSX or JSON Lines table. "
+    "Give a table (CSV, TSV, XLSX, JSON, JSON Lines or Parquet), a file of a ||| b lines, two sentence files, "
+    "two chunk files, or a .wa file (with or without those). "
     "A Pharaoh file of word links goes with a ||| b lines or with two sentence files."
 )
 _SIDE = re.compile(r"(?:sent(?:ence)?s?|text|side)[ ._-]?([12])(?!\d)", re.IGNORECASE)
 _ENDING = re.compile(r"([ ._-]?sent(?:ence)?s?[ ._-]?[12])?([._-]chunks?)?\.\w+$", re.IGNORECASE)
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+_TASKS_NAME = re.compile(r"\.sent[12]\.txt$", re.IGNORECASE)
+_JSON = re.compile(r'\s*(\[\s*)*\{\s*"[^"]*"\s*:')
 _SIDE_WORDS = (
     ("1", "2"),
     ("a", "b"),
@@ -27,6 +35,10 @@ _SIDE_WORDS = (
     ("first", "second"),
     ("source", "target"),
     ("src", "tgt"),
+    ("src", "trg"),
+    ("src", "dst"),
+    ("complex", "simple"),
+    ("orig", "simp"),
     ("premise", "hypothesis"),
     ("premises", "hypotheses"),
 )
@@ -38,12 +50,13 @@ class Kind(StrEnum):
     CHUNKS = "chunk"
     DELIMITED = "CSV or TSV"
     XLSX = "XLSX"
-    JSONL = "JSON Lines"
+    JSONL = "JSON"
+    PARQUET = "Parquet"
     BITEXT = "a ||| b"
     PHARAOH = "Pharaoh"
 
 
-_TABLES = (Kind.DELIMITED, Kind.XLSX, Kind.JSONL, Kind.BITEXT)
+_TABLES = (Kind.DELIMITED, Kind.XLSX, Kind.JSONL, Kind.PARQUET, Kind.BITEXT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,19 +76,45 @@ class SemEvalSet:
     chunks: tuple[Path, ...]
     links: Path | None = None
 
+    @property
+    def tokenised(self) -> bool:
+        """Its tokens are as given by the nature of its files, whatever the text looks like."""
+        return bool(self.wa or self.chunks or self.links) or all(map(_TASKS_NAME.search, map(str, self.sentences)))
 
-def recognise(paths: Sequence[Path]) -> list[Table | SemEvalSet]:
+
+class MembersNeeded(Question):
+    """The user has to say which of an archive's files to read."""
+
+
+def chosen_files(files: Sequence[Given], wanted: Sequence[str], findings: Findings) -> list[Path]:
+    """All the files, less those of an archive that are not `wanted`. Its data sets are all read if they are alike."""
+    members = [file for file in files if file.member]
+    findings.members = {file.member: not wanted or bool({file.member, file.path.name} & {*wanted}) for file in members}
+    listing = ", ".join(map(quoted, [*findings.members][:30]))
+    if unknown := {*wanted} - {name for file in members for name in (file.member, file.path.name)}:
+        raise MembersNeeded([Problem("", None, f"There is no file {quoted(min(unknown))} to unpack, only {listing}.")])
+    if len(members) > 1 and not wanted and not _are_alike([file.path for file in members]):
+        findings.members = dict.fromkeys(findings.members, False)
+        raise MembersNeeded([Problem("", None, f"The archive holds {listing}. Which of them are to be read?")])
+    return [file.path for file in files if findings.members.get(file.member, True)]
+
+
+def _are_alike(paths: Sequence[Path]) -> bool:
+    """Data sets in several formats are most likely one data set, several times over."""
+    try:
+        found = recognise(paths)
+    except InputError:
+        return False
+    return len({(each.kind, each.path.suffix) if isinstance(each, Table) else None for each in found}) == 1
+
+
+def recognise(paths: Sequence[Path], languages: Languages = ENGLISH) -> list[Table | SemEvalSet]:
     """The data sets among `paths`. The files of several SemEval sets are told apart by their stems."""
     if not paths:
         raise refusal("", ACCEPTED)
-    problems = Problems()
-    for path in paths:
-        if not path.is_file():
-            problems.add(str(path), None, "This is a folder, not a file." if path.is_dir() else "No such file.")
-    problems.raise_any()
     kinds = {path: kind_of(path, alone=len(paths) == 1) for path in paths}
     links = [path for path in paths if kinds[path] == Kind.PHARAOH]
-    found = _data_sets([path for path in paths if path not in links], kinds)
+    found = _data_sets([path for path in paths if path not in links], kinds, languages)
     for path in links:
         place = _place_of_links(path, found, alone=len(links) == 1)
         found[place] = replace(found[place], links=path)
@@ -99,7 +138,7 @@ def _place_of_links(path: Path, found: Sequence[Table | SemEvalSet], *, alone: b
     return places[0]
 
 
-def _data_sets(paths: Sequence[Path], kinds: dict[Path, Kind]) -> list[Table | SemEvalSet]:
+def _data_sets(paths: Sequence[Path], kinds: dict[Path, Kind], languages: Languages) -> list[Table | SemEvalSet]:
     files = [path for path in paths if kinds[path] not in _TABLES]
     several = any(
         sum(kinds[path] == kind for path in files) > most
@@ -109,40 +148,45 @@ def _data_sets(paths: Sequence[Path], kinds: dict[Path, Kind]) -> list[Table | S
     for path in paths:
         groups[path if kinds[path] in _TABLES else several and (path.parent, _ENDING.sub("", path.name))].append(path)
     return [
-        Table(group[0], kinds[group[0]]) if kinds[group[0]] in _TABLES else _semeval_set(group, kinds)
+        Table(group[0], kinds[group[0]]) if kinds[group[0]] in _TABLES else _semeval_set(group, kinds, languages)
         for group in groups.values()
     ]
 
 
 def kind_of(path: Path, *, alone: bool) -> Kind:
-    suffix = path.suffix.lower()
-    try:
-        with path.open("rb") as stream:
-            magic = stream.read(4)
-    except OSError as error:
-        raise refusal(str(path), f"{error.strerror}.") from None
-    if magic == b"PK\x03\x04":
+    suffix, start = path.suffix.lower(), magic(path)
+    if is_workbook(path):
         return Kind.XLSX
-    if magic == b"\xd0\xcf\x11\xe0":
+    if start.startswith(PARQUET):
+        return Kind.PARQUET
+    if start.startswith(OLD_EXCEL):
         raise refusal(path.name, "This is an old or password-protected Excel file. Save it as plain XLSX or CSV.")
-    head = list(islice(filter(None, map(str.strip, read_lines(path))), 20))
+    # One JSON document may be one line of any length.
+    head = list(islice(filter(None, map(str.strip, read_blocks(path, encoding_of(path)))), 20))
     if suffix == pharaoh.SUFFIX or _are_links(head):
         return Kind.PHARAOH
     if not head:
         raise refusal(path.name, "The file is empty.")
-    if suffix == ".wa" or (head[0].startswith('<sentence id="') and "".join(head[1:2]).startswith("//")):
+    if suffix == ".wa" or (head[0].startswith('<sentence id="') and "".join(head[1:2]).startswith(("//", "<"))):
         return Kind.WA
-    if suffix in (".jsonl", ".ndjson", ".json") or (alone and re.match(r'\{\s*"', head[0])):
+    if suffix in (".jsonl", ".ndjson", ".json") or _JSON.match("".join(head[:3])):
         return Kind.JSONL
-    if suffix in (".csv", ".tsv", ".tab"):
+    one_side = bool(_SIDE.search(path.name))
+    if sum(bool(SEPARATOR.search(line)) for line in head) >= len(head) / 2 and (alone or not one_side):
+        return Kind.DELIMITED if suffix in _TABLE_SUFFIXES and _is_table(head) else Kind.BITEXT
+    if suffix in _TABLE_SUFFIXES:
         return Kind.DELIMITED
-    if sum(bool(SEPARATOR.search(line)) for line in head) >= len(head) / 2 and (alone or not _SIDE.search(path.name)):
-        return Kind.BITEXT
     bracketed = sum(line[0] == "[" and line[-1] == "]" for line in head)
     named_plain = re.search(r"sent[12]\.txt$", path.name) and not re.search(r"\] *\[", "".join(head))
     if ("chunk" in path.name.lower() and bracketed) or (bracketed > len(head) / 2 and not named_plain):
         return Kind.CHUNKS
-    return Kind.DELIMITED if alone and not _SIDE.search(path.name) else Kind.SENTENCES
+    return Kind.DELIMITED if not one_side and (alone or _is_table(head)) else Kind.SENTENCES
+
+
+def _is_table(lines: Sequence[str]) -> bool:
+    """Sentences have commas, so only tabs or a header show a table."""
+    headed = any(named(line.split(delimiter), USUAL) for line in lines for delimiter in DELIMITERS)
+    return headed or sum("\t" in line for line in lines) > len(lines) / 2
 
 
 def _are_links(lines: Sequence[str]) -> bool:
@@ -151,17 +195,18 @@ def _are_links(lines: Sequence[str]) -> bool:
     return sum(bool(pharaoh.LINK.fullmatch(word)) for word in words) > 0.75 * len(words)
 
 
-def _semeval_set(paths: list[Path], kinds: dict[Path, Kind]) -> SemEvalSet:
+def _semeval_set(paths: list[Path], kinds: dict[Path, Kind], languages: Languages) -> SemEvalSet:
     was = [path for path in paths if kinds[path] == Kind.WA]
     if len(was) > 1:
         raise refusal(was[1].name, "The file is given twice.")
     sentences, chunks = (
-        _both_sides([path for path in paths if kinds[path] == kind], kind) for kind in (Kind.SENTENCES, Kind.CHUNKS)
+        _both_sides([path for path in paths if kinds[path] == kind], kind, languages)
+        for kind in (Kind.SENTENCES, Kind.CHUNKS)
     )
     return SemEvalSet(was[0] if was else None, sentences, chunks)
 
 
-def _both_sides(paths: list[Path], kind: Kind) -> tuple[Path, ...]:
+def _both_sides(paths: list[Path], kind: Kind, languages: Languages) -> tuple[Path, ...]:
     """Sentence 1's file, then sentence 2's: as their names say, else as they were given."""
     if not paths:
         return ()
@@ -175,4 +220,4 @@ def _both_sides(paths: list[Path], kind: Kind) -> tuple[Path, ...]:
         return (second, first) if sides[0] > sides[1] else (first, second)
     words = [re.findall(r"[^\W\d_]+|\d+", path.name.lower()) for path in paths]
     differences = [(b, a) for a, b in zip(*words, strict=False) if a != b]
-    return (second, first) if len(differences) == 1 and differences[0] in _SIDE_WORDS else (first, second)
+    return (second, first) if len(differences) == 1 and differences[0] in (*_SIDE_WORDS, languages) else (first, second)

@@ -1,32 +1,24 @@
-"""JSON Lines: other people's records of raw text, and Ligature's own, which lose nothing."""
+"""Ligature's own JSON records, which lose nothing."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 import orjson
 
 from ists.chunks import Chunks, are_valid
-from ists.columns import Columns, find, needed
-from ists.errors import Problems, quoted, refusal
-from ists.filesets import Table
-from ists.languages import Languages
-from ists.limits import MAX_METADATA, TOO_MUCH_METADATA
+from ists.errors import quoted
 from ists.links import Link
 from ists.pairs import Pair
 from ists.records import Record, texts_of
 from ists.scheme import Scheme
 from ists.suggestions import Suggestion, without_advice
-from ists.tables import tokens_of
-from ists.text import read_lines
+from ists.tokens import letters
 from ists.wa import check_tokens
 
 _OWN_KEYS = frozenset(
-    {"id", "derived_chunks", "links", "metadata", "provenance"}
+    {"id", "derived_chunks", "links", "confidence", "metadata", "provenance"}
     | {name + side for name in ("sentence", "tokens", "chunks") for side in "12"}
 )
-_find = lru_cache(maxsize=64)(find)
 
 
 def format_record(pair: Pair) -> bytes:
@@ -62,94 +54,58 @@ def _record(pair: Pair) -> dict[str, Any]:
     }
 
 
-def read_records(path: Path, problems: Problems) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in enumerate(read_lines(path), 1):
-        if not (line := line.strip()):
-            continue
-        if line in ("[", "{") or (number == 1 and line.startswith("[{")):
-            raise refusal(path.name, "This is one JSON document. JSON Lines has one object on each line.", number)
-        try:
-            record = orjson.loads(line)
-        except orjson.JSONDecodeError as error:
-            problems.add(path.name, number, f"This is not valid JSON: {error.msg}, at column {error.colno}.")
-            continue
-        if not isinstance(record, dict):
-            problems.add(path.name, number, "Expected a JSON object.")
-        elif "\\u0000" in line.replace("\\\\", ""):
-            problems.add(path.name, number, "The text holds a NUL character.")
-        else:
-            yield number, record
-
-
-def read_jsonl(table: Table, columns: Columns, languages: Languages, problems: Problems) -> Iterator[tuple[int, Pair]]:
-    name, any_read = table.path.name, False
-    for number, record in read_records(table.path, problems):
-        if not is_own(record) and not any_read and _find(tuple(record), columns) is None:
-            raise needed(name, number, list(record), columns)
-        any_read = True
-        try:
-            pair = _own_pair(record) if is_own(record) else _raw_pair(record, columns, languages)
-            orjson.dumps([[[record]]])  # What is nested too deeply to be exported later is found now.
-            if pair.metadata and len(orjson.dumps(pair.metadata).decode()) > MAX_METADATA:
-                raise ValueError(TOO_MUCH_METADATA)
-        except orjson.JSONEncodeError:
-            problems.add(name, number, "The record is nested too deeply.")
-        except ValueError as error:
-            problems.add(name, number, str(error))
-        else:
-            yield number, pair
-
-
 def is_own(record: Mapping[str, Any]) -> bool:
-    return "tokens1" in record and "tokens2" in record
+    """Another system's record may leave the tokens out: its links then count the words of its sentences."""
+    if "tokens1" in record and "tokens2" in record:
+        return True
+    links = record.get("links")
+    linked = isinstance(links, list) and all(isinstance(link, dict) and "source" in link for link in links)
+    return linked and isinstance(record.get("sentence1"), str) and isinstance(record.get("sentence2"), str)
 
 
-def _raw_pair(record: dict[str, Any], columns: Columns, languages: Languages) -> Pair:
-    keys = tuple(record)
-    places = _find(keys, columns)
-    if places is None:
-        raise ValueError(f"The record lacks a key that the first has. It has {', '.join(map(quoted, keys[:30]))}.")
-    first, second = (
-        _sentence(record, keys[place], language) for place, language in zip(places[:2], languages, strict=True)
+def own_pair(record: dict[str, Any]) -> Pair:
+    tokens1, tokens2 = (
+        tokens_from(record[key], key)
+        if (key := f"tokens{side}") in record
+        else tuple(record[f"sentence{side}"].split())
+        for side in "12"
     )
-    pair_id = None if places.id is None else _id(record[keys[places.id]])
-    metadata = {key: record[key] for i, key in enumerate(keys) if i not in places}
-    texts = _text(record[keys[places.sentence1]], first), _text(record[keys[places.sentence2]], second)
-    return Record(pair_id, first, second, metadata=metadata, texts=texts)
-
-
-def _own_pair(record: dict[str, Any]) -> Pair:
-    tokens1, tokens2 = _tokens(record, "tokens1"), _tokens(record, "tokens2")
     chunks1, chunks2 = _chunks(record, "chunks1", len(tokens1)), _chunks(record, "chunks2", len(tokens2))
     if (chunks1 is None) != (chunks2 is None):
         raise ValueError('Give both "chunks1" and "chunks2", or neither.')
-    links = record.get("links")
-    if links is not None:
-        if not isinstance(links, list):
-            raise ValueError('"links" must be a list.')
-        links = tuple(_link(link, len(tokens1), len(tokens2)) for link in links)
+    given = record.get("links")
+    if not (given is None or isinstance(given, list)):
+        raise ValueError('"links" must be a list.')
+    links = None if given is None else tuple([_link(link, len(tokens1), len(tokens2)) for link in given])
+    confidences = tuple(
+        (link.source, link.target, confidence)
+        for link, data in zip(links or (), given or (), strict=True)
+        if (confidence := _confidence(data)) is not None
+    )
     metadata = {**_object(record, "metadata"), **{key: record[key] for key in record if key not in _OWN_KEYS}}
     texts = _text(record.get("sentence1"), tokens1), _text(record.get("sentence2"), tokens2)
-    if any(_letters([text]) != _letters(tokens) for text, tokens in zip(texts, (tokens1, tokens2), strict=True)):
+    if any(letters(text) != letters("".join(tokens)) for text, tokens in zip(texts, (tokens1, tokens2), strict=True)):
         raise ValueError("A sentence differs from its tokens. Change both, or remove the tokens, chunks and links.")
     derived = None
     if record.get("derived_chunks") and chunks1 and chunks2:
         derived, chunks1, chunks2 = (chunks1, chunks2), None, None
     provenance = _object(record, "provenance") or None
-    return Record(
-        _id(record.get("id")), tokens1, tokens2, chunks1, chunks2, links, metadata, texts, provenance, derived
-    )
+    known = (texts, provenance, derived, "", confidences, _confidence(record))
+    return Record(id_from(record.get("id")), tokens1, tokens2, chunks1, chunks2, links, metadata, *known)
+
+
+def _confidence(data: Mapping[str, Any]) -> float | None:
+    value = data.get("confidence")
+    if value is not None and (type(value) not in (int, float) or not 0 <= value <= 1):
+        raise ValueError(f"A confidence is a number from 0 to 1, not {quoted(value)}.")
+    return value
 
 
 def _text(value: object, tokens: tuple[str, ...]) -> str:
     return value if isinstance(value, str) else " ".join(tokens)
 
 
-def _letters(words: Sequence[str]) -> str:
-    return "".join("".join(words).split())
-
-
-def _id(value: object) -> str | None:
+def id_from(value: object) -> str | None:
     if isinstance(value, list | dict | bool):
         raise ValueError("The id must be a number or text.")
     if isinstance(value, float) and value.is_integer():
@@ -164,15 +120,7 @@ def _object(record: dict[str, Any], key: str) -> dict[str, Any]:
     return value
 
 
-def _sentence(record: dict[str, Any], key: str, language: str) -> tuple[str, ...]:
-    value = record[key]
-    if isinstance(value, dict | bool):
-        raise ValueError(f"{quoted(key)} must be text or a list of tokens.")
-    return _tokens(record, key) if isinstance(value, list) else tokens_of("" if value is None else str(value), language)
-
-
-def _tokens(record: dict[str, Any], key: str) -> tuple[str, ...]:
-    value = record[key]
+def tokens_from(value: object, key: str) -> tuple[str, ...]:
     if not (isinstance(value, list) and {*map(type, value)} <= {str} and all(value)):
         raise ValueError(f"{quoted(key)} must be a list of tokens, none of them empty.")
     return tuple(value)

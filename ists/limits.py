@@ -7,3 +7,11 @@ MAX_COLUMNS = 500
 MAX_METADATA = 100_000
 
 TOO_MUCH_METADATA = f"The other columns hold more than {MAX_METADATA:,} characters."
+
+#: Of all the archives in one import. The ratio is not held against the first few megabytes.
+MAX_UNPACKED = 2 << 30
+MAX_RATIO = 200
+UNCHECKED_BYTES = 16 << 20
+MAX_MEMBERS = 1000
+#: A JSON document that is one object, and no array, is held in memory whole.
+MAX_JSON_OBJECT = 50 << 20

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ists.errors import InputError, Problem, Problems, quoted, refusal
+from ists.errors import Problem, Problems, Question, quoted, refusal
 from ists.links import Link
 from ists.pairs import Pair
 from ists.scheme import Scheme, Sides, Unit
@@ -20,7 +20,7 @@ _TELLING_LINES = 20
 Cell = tuple[int, int, bool]
 
 
-class CountingNeeded(InputError):
+class CountingNeeded(Question):
     """The user has to say whether a file counts words from 0 or from 1."""
 
 
@@ -81,27 +81,27 @@ class Pharaoh:
             yield tuple(Link((i,), (j,), scheme.default if sure else possible) for (i, j), sure in cells.items())
 
     def beside(
-        self, located: Sequence[tuple[int, Pair]], scheme: Scheme, told: int | None
+        self, located: Sequence[tuple[int, Pair | None]], scheme: Scheme, told: int | None, problems: Problems
     ) -> Iterator[tuple[int, Pair]]:
-        """The pairs of a file of sentences, each with its line there, with these links on them."""
+        """The pairs of a file of sentences, each with its line there, with these links on them. None is a bad line."""
         places = self._places([line for line, _ in located])
-        both = [*zip(places, located, strict=True)]
+        both = [(place, line, pair) for place, (line, pair) in zip(places, located, strict=True) if pair]
         past_end = any(
             i == len(pair.tokens1) or j == len(pair.tokens2)
-            for place, (_, pair) in both
+            for place, _, pair in both
             for i, j, _ in _cells(self.lines[place])
         )
         first = self.first_word(told, reaches_past_end=past_end)
-        problems, links = Problems(), list(self.links(first, scheme))
-        for place, (line, pair) in both:
+        links = list(self.links(first, scheme))
+        for place, line, pair in both:
             for side, tokens in enumerate((pair.tokens1, pair.tokens2)):
                 last = max((max(link.sides[side]) for link in links[place]), default=-1)
                 if last >= len(tokens):
                     cause = f"A link names word {last + first} of sentence {side + 1}, which has {len(tokens)} words"
                     problems.add(self.name, place + 1, f"{cause}, counted from {first}.")
-            if not problems:
+                    break
+            else:
                 yield line, replace(pair, links=links[place])
-        problems.raise_any()
 
     def _places(self, lines: Sequence[int]) -> Sequence[int]:
         """Which of our lines goes with each pair. Blank lines among the sentences may be here too, or not."""

@@ -1,26 +1,30 @@
 """The one reader behind uploads, the API and every command."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from ists import pharaoh
+from ists.archives import unpacked
 from ists.bitext import read_bitext
-from ists.columns import USUAL, Columns, ColumnsNeeded
-from ists.errors import InputError, Problems, quoted
-from ists.filesets import Kind, SemEvalSet, Table, recognise
-from ists.ids import Ids
-from ists.jsonl import read_jsonl
+from ists.columns import USUAL, Columns
+from ists.documents import read_records
+from ists.errors import InputError, Question, quoted, refusal
+from ists.filesets import Kind, SemEvalSet, Table, chosen_files, recognise
+from ists.findings import Findings
 from ists.languages import ENGLISH, Languages
 from ists.limits import MAX_CHARACTERS, MAX_ID_LENGTH
 from ists.link_rules import translated
+from ists.objects import read_objects
 from ists.pairs import MAX_TOKENS, Pair
-from ists.records import Record
+from ists.parquet import read_parquet
+from ists.records import Record, as_record
 from ists.scheme import Scheme
 from ists.scheme_files import SEMEVAL, is_semeval
 from ists.semeval import read_set
-from ists.tables import read_table
+from ists.splitting import Rows, Tokens, split_again, with_tokens
+from ists.tables import read_delimited, read_workbook
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,61 +39,96 @@ class ReadAs:
     languages: Languages = ENGLISH
     links: Literal["gold", "suggestions", "spare"] = "gold"
     count_from: int | None = None
+    #: Python's name for the text files' encoding. None finds each file's.
+    encoding: str | None = None
+    #: None goes by the kind of file and what its text looks like.
+    tokens: Tokens | None = None
+    #: Bad rows are left out and listed in the findings. What spoils a whole file is refused all the same.
+    skip_bad: bool = False
 
 
 SEMEVAL_GOLD = ReadAs()
 
 
-def read_pairs(paths: Sequence[Path], columns: Columns = USUAL, read_as: ReadAs = SEMEVAL_GOLD) -> Iterator[Pair]:
-    """Stream the pairs of any accepted files.
+class BadRows(InputError):
+    """Nothing is wrong with the files but some rows, which could be skipped."""
+
+
+def read_pairs(
+    paths: Sequence[Path], columns: Columns = USUAL, read_as: ReadAs = SEMEVAL_GOLD, findings: Findings | None = None
+) -> Generator[Pair, None, None]:
+    """Stream the pairs of any accepted files, and tell `findings` how they were read.
 
     After the first problem no more pairs come, but reading goes on, to end in an `InputError` that lists them
     all. So keep nothing for good until the iterator is exhausted.
     """
-    problems = Problems()
-    for files in recognise(paths):
-        name, located = _open(files, columns, read_as.languages, problems)
-        ids, empty = Ids(), True
-        # What a .wa or Pharaoh file says is in its own scheme's terms already.
-        native = bool(files.links) or (isinstance(files, SemEvalSet) and is_semeval(read_as.scheme))
-        try:
-            for line, pair in _with_word_links(located, files.links, read_as, problems) if files.links else located:
-                empty = False
-                try:
-                    pair = _fitted(pair, read_as, native=native)
-                except ValueError as error:
-                    problems.add(name, line, str(error))
-                for cause in _faults(pair, ids):
-                    problems.add(name, line, cause)
-                if not problems:
-                    yield pair
-        except (ColumnsNeeded, pharaoh.CountingNeeded):
-            raise
-        except InputError as error:
-            for problem in error.problems:
-                problems.add(problem.file, problem.line, problem.cause)
-        if empty and not problems:
-            problems.add(name, None, "The file holds no pairs.")
-    problems.raise_any()
+    findings = findings or Findings()
+    problems, spoilt, any_good = findings.problems, False, False
+    with unpacked(paths, read_as.encoding, findings) as given:
+        for files in recognise(chosen_files(given, columns.members, findings), read_as.languages):
+            try:
+                for pair in _good_pairs(files, columns, read_as, findings):
+                    any_good = True
+                    if not spoilt and (read_as.skip_bad or not problems.listed):
+                        yield pair
+            except Question:
+                raise
+            except InputError as error:
+                spoilt = True
+                for problem in error.problems:
+                    problems.add(problem.file, problem.line, problem.cause)
+    if spoilt or not any_good:
+        problems.raise_any()
+    if not read_as.skip_bad:
+        problems.raise_any(BadRows)
 
 
-Located = Iterator[tuple[int, Pair]]
+def _good_pairs(files: Table | SemEvalSet, columns: Columns, read_as: ReadAs, findings: Findings) -> Iterator[Pair]:
+    problems, before, empty = findings.problems, len(findings.problems), True
+    given = files.kind == Kind.BITEXT if isinstance(files, Table) else files.tokenised
+    # What a .wa or Pharaoh file says is in its own scheme's terms already.
+    native = bool(files.links) or (isinstance(files, SemEvalSet) and is_semeval(read_as.scheme))
+    again = read_as.tokens == Tokens.SPLIT
+    for name, rows in _tables(files, columns, read_as.languages, findings):
+        located = with_tokens(rows, read_as.languages, read_as.tokens, Tokens.GIVEN if given else None, findings)
+        if files.links:
+            pharaoh.check_scheme(files.links, read_as.scheme)
+            located = pharaoh.Pharaoh(files.links).beside([*located], read_as.scheme, read_as.count_from, problems)
+        for line, pair in located:
+            if pair is None:
+                continue
+            empty = False
+            try:
+                _check(pair)
+                if again and (pair.links is not None or pair.chunked):
+                    _check(pair := split_again(pair, read_as.languages))
+                pair = _fitted(pair, read_as, native=native and not again)
+            except ValueError as error:
+                problems.add(name, line, str(error))
+            else:
+                yield pair
+    if empty and len(problems) == before:
+        raise refusal(name, "The file holds no pairs.")
 
 
-def _open(files: Table | SemEvalSet, columns: Columns, languages: Languages, problems: Problems) -> tuple[str, Located]:
-    """The file that line numbers refer to, and the pairs with their lines."""
+def _tables(
+    files: Table | SemEvalSet, columns: Columns, languages: Languages, findings: Findings
+) -> Iterator[tuple[str, Rows]]:
+    """A data set's rows, with what its line numbers refer to. Only a workbook may have several such."""
+    problems = findings.problems
     if isinstance(files, SemEvalSet):
-        return (files.wa or (*files.sentences, *files.chunks)[0]).name, read_set(files, languages, problems)
-    if files.kind == Kind.BITEXT:
-        return files.path.name, read_bitext(files.path, problems)
-    read = read_jsonl if files.kind == Kind.JSONL else read_table
-    return files.path.name, read(files, columns, languages, problems)
-
-
-def _with_word_links(located: Located, path: Path, read_as: ReadAs, problems: Problems) -> Located:
-    pharaoh.check_scheme(path, read_as.scheme)
-    pairs = list(located)
-    return iter(pairs) if problems else pharaoh.Pharaoh(path).beside(pairs, read_as.scheme, read_as.count_from)
+        yield (files.wa or (*files.sentences, *files.chunks)[0]).name, read_set(files, problems)
+        return
+    path = files.path
+    if files.kind == Kind.XLSX:
+        yield from read_workbook(path, columns, languages, findings)
+    elif files.kind == Kind.DELIMITED:
+        yield path.name, read_delimited(path, columns, languages, findings)
+    elif files.kind == Kind.BITEXT:
+        yield path.name, read_bitext(path, problems, linked=bool(files.links))
+    else:
+        records = (read_parquet if files.kind == Kind.PARQUET else read_records)(path, problems)
+        yield path.name, read_objects(path.name, records, columns, languages, findings)
 
 
 def _fitted(pair: Pair, read_as: ReadAs, *, native: bool) -> Pair:
@@ -102,20 +141,16 @@ def _fitted(pair: Pair, read_as: ReadAs, *, native: bool) -> Pair:
     except ValueError as error:
         if read_as.links != "spare":
             raise
-        given = {field.name: getattr(pair, field.name) for field in fields(pair)}
-        return replace(Record(**given), links=None, misfit=str(error))
+        return replace(as_record(pair), links=None, misfit=str(error))
 
 
-def _faults(pair: Pair, ids: Ids) -> Iterator[str]:
+def _check(pair: Pair) -> None:
     for side, tokens in ((1, pair.tokens1), (2, pair.tokens2)):
         if not tokens:
-            yield f"Sentence {side} is empty."
-        elif len(tokens) > MAX_TOKENS:
-            yield f"Sentence {side} has {len(tokens):,} tokens. The limit is {MAX_TOKENS}."
-        elif sum(map(len, tokens)) > MAX_CHARACTERS:
-            yield f"Sentence {side} has more than {MAX_CHARACTERS:,} characters."
-    if pair.id is not None:
-        if len(pair.id) > MAX_ID_LENGTH:
-            yield f"The id {quoted(pair.id)} is longer than {MAX_ID_LENGTH} characters."
-        elif not ids.take(pair.id):
-            yield f"An earlier pair in this file has the id {quoted(pair.id)} too."
+            raise ValueError(f"Sentence {side} is empty.")
+        if len(tokens) > MAX_TOKENS:
+            raise ValueError(f"Sentence {side} has {len(tokens):,} tokens. The limit is {MAX_TOKENS}.")
+        if len("".join(tokens)) > MAX_CHARACTERS:
+            raise ValueError(f"Sentence {side} has more than {MAX_CHARACTERS:,} characters.")
+    if pair.id and len(pair.id) > MAX_ID_LENGTH:
+        raise ValueError(f"The id {quoted(pair.id)} is longer than {MAX_ID_LENGTH} characters.")

@@ -1,7 +1,7 @@
 """A pair with what tables know of it beyond its tokens."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from ists.chunks import Chunks, derive
@@ -18,6 +18,13 @@ class Record(Pair):
     derived_chunks: tuple[Chunks, Chunks] | None = None
     #: Why the links that its file has were left out.
     misfit: str = ""
+    #: How sure the system that made the links was: of each link, by its two sides, and of the whole pair.
+    confidences: tuple[tuple[tuple[int, ...], tuple[int, ...], float], ...] = ()
+    confidence: float | None = None
+
+
+def as_record(pair: Pair) -> Record:
+    return pair if isinstance(pair, Record) else Record(*(getattr(pair, each.name) for each in fields(pair)))
 
 
 def texts_of(pair: Pair) -> tuple[str, str]:

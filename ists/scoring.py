@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ists import pharaoh, word_metric
+from ists.documents import read_records
 from ists.errors import Problems, quoted, refusal
 from ists.filesets import Kind, kind_of
 from ists.ids import numbered
-from ists.jsonl import read_records
 from ists.metric import evaluate, figure_names, mismatches
 from ists.pairs import Pair
 from ists.reading import ReadAs, read_pairs

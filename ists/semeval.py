@@ -5,18 +5,18 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ists.chunks import Chunks
-from ists.errors import Problems, quoted
+from ists.errors import Problems, quoted, refusal
+from ists.escape import unescape
 from ists.filesets import SemEvalSet
-from ists.languages import UNSPACED, Languages
 from ists.lines import chunks_on, is_derived, parse_chunked, parse_sentence
 from ists.pairs import Pair
 from ists.records import Record
-from ists.tables import tokens_of
-from ists.text import read_lines
+from ists.splitting import Rows, Typed
+from ists.text import UTF_8, read_lines
 from ists.wa import read_wa
 
 
-def read_set(files: SemEvalSet, languages: Languages, problems: Problems) -> Iterator[tuple[int, Pair]]:
+def read_set(files: SemEvalSet, problems: Problems) -> Rows:
     """Each pair with its line in the `.wa` file, or else in the others."""
     marked: set[int] = set()
     blocks = read_wa(files.wa, problems, derived=marked) if files.wa else iter(())
@@ -25,47 +25,41 @@ def read_set(files: SemEvalSet, languages: Languages, problems: Problems) -> Ite
         yield from blocks
         return
     for row, block in zip_longest(_rows(paths, problems), blocks):
-        if files.wa and (row is None or block is None):
-            if row is None:
-                problems.add(files.wa.name, block[0], f"The file has more pairs than {paths[0].name} has sentences.")
-            else:
-                problems.add(paths[0].name, row[0], f"The file has more sentences than {files.wa.name} has pairs.")
-            return
+        if row is None and files.wa:
+            raise refusal(files.wa.name, f"The file has more pairs than {paths[0].name} has sentences.", block[0])
+        if block is None and files.wa:
+            raise refusal(paths[0].name, f"The file has more sentences than {files.wa.name} has pairs.", row[0])
         number, lines = row
-        if lines is None:
-            continue
         start, given = block or (number, Pair(None, (), ()))
-        tokens1, chunks1 = _side(files, 0, given.tokens1, number, lines, problems)
-        tokens2, chunks2 = _side(files, 1, given.tokens2, number, lines, problems)
-        if chunks1 and chunks2 and (start in marked or any(map(is_derived, lines[-2:]))):
-            yield start, Record(given.id, tokens1, tokens2, links=given.links, derived_chunks=(chunks1, chunks2))
-        elif not (files.wa or files.chunks or files.links) and any(map(_is_raw, (tokens1, tokens2), languages)):
-            texts = lines[0].strip(), lines[1].strip()
-            tokens1, tokens2 = map(tokens_of, texts, languages)
-            yield start, Record(None, tokens1, tokens2, texts=texts)
+        if lines is None or given is None:
+            yield start, None
+        elif not (files.wa or files.chunks or files.links):
+            one, two = (parse_sentence(line) if unescape(line) != line else line.strip() for line in lines)
+            yield start, Typed(None, one, two, {})
         else:
-            yield start, Pair(given.id, tokens1, tokens2, chunks1, chunks2, given.links)
-
-
-def _is_raw(tokens: tuple[str, ...], language: str) -> bool:
-    """A sentence file's tokens are as given, unless its language has no spaces and no one has put any in."""
-    return language in UNSPACED and sum(map(len, tokens)) > UNSPACED[language] * len(tokens)
+            before = len(problems)
+            tokens1, chunks1 = _side(files, 0, given.tokens1, number, lines, problems)
+            tokens2, chunks2 = _side(files, 1, given.tokens2, number, lines, problems)
+            if len(problems) > before:
+                yield start, None
+            elif chunks1 and chunks2 and (start in marked or any(map(is_derived, lines[-2:]))):
+                yield start, Record(given.id, tokens1, tokens2, links=given.links, derived_chunks=(chunks1, chunks2))
+            else:
+                yield start, Pair(given.id, tokens1, tokens2, chunks1, chunks2, given.links)
 
 
 def _rows(paths: tuple[Path, ...], problems: Problems) -> Iterator[tuple[int, tuple[str, ...] | None]]:
     """Each line number with that line of every file, or with None where only some files have one."""
-    for number, lines in enumerate(zip_longest(*map(read_lines, paths), fillvalue=""), 1):
+    for number, lines in enumerate(zip_longest(*(read_lines(path, UTF_8) for path in paths), fillvalue=""), 1):
         filled = [bool(line.strip()) for line in lines]
         if all(filled):
             yield number, lines
         elif any(filled):
             lacking, other = filled.index(False), paths[filled.index(True)].name
-            if lines[lacking]:
-                problems.add(paths[lacking].name, number, f"The line is blank, but {other} has a sentence there.")
-                yield number, None
-            else:
-                problems.add(paths[lacking].name, number, f"The file ends before this line, but {other} goes on.")
-                return
+            if not lines[lacking]:
+                raise refusal(paths[lacking].name, f"The file ends before this line, but {other} goes on.", number)
+            problems.add(paths[lacking].name, number, f"The line is blank, but {other} has a sentence there.")
+            yield number, None
 
 
 def _side(

@@ -1,129 +1,167 @@
-"""Pairs from the rows of a CSV, TSV or XLSX table."""
+"""The rows of a CSV, TSV or XLSX table, as pairs of typed sentences."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, islice
+from pathlib import Path
 
 from ists import delimited, xlsx
-from ists.columns import Columns, Places, distinct, find, needed
-from ists.errors import Problems, quoted, refusal
-from ists.filesets import ACCEPTED, Kind, Table
+from ists.columns import Columns, as_chosen, distinct, needed
+from ists.errors import Problem, Problems, Question, quoted, refusal
+from ists.filesets import ACCEPTED
+from ists.findings import SHOWN_ROWS, Findings, TableSample
 from ists.languages import Languages
-from ists.limits import MAX_CHARACTERS, MAX_COLUMNS, MAX_METADATA, TOO_MUCH_METADATA
-from ists.pairs import Pair
-from ists.records import Record
-from ists.tokens import tokenise
+from ists.layout import BETWEEN, SAMPLE, HeaderNeeded, Layout, layout_of, said_of
+from ists.limits import MAX_COLUMNS, MAX_METADATA, TOO_MUCH_METADATA
+from ists.splitting import Rows, Typed
+from ists.text import UTF_8
 from ists.xlsx import Row
 
-#: How many rows that are not blank may come before the header.
-_HEAD = 30
+#: How many of a table's first rows are offered as its header.
+_TOP = 10
+
+
+class SheetNeeded(Question):
+    """The user has to say which of a workbook's sheets to read."""
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
-    """A table from its header on. `places` is None when the user has yet to choose the columns."""
-
-    line: int
-    header: list[str]
-    places: Places | None
-    rows: Iterator[Row]
-    #: How many of the first rows are equally wide: evidence that the delimiter is the right one.
-    regular_rows: int
+class _Grid:
+    #: What messages call it.
+    name: str
+    head: list[Row]
+    rest: Iterator[Row]
+    layout: Layout
 
 
-@contextmanager
-def open_grid(table: Table, columns: Columns, problems: Problems) -> Iterator[Grid]:
-    path = table.path
-    if table.kind == Kind.XLSX:
-        with xlsx.open_sheets(path) as sheets:
-            grids = {name: _grid(rows, columns) for name, rows in sheets.items()}
-            found = [name for name, grid in grids.items() if grid.places and grid.regular_rows > 1]
-            if len(found) > 1 and columns.sentence1 is None:
-                cause = f"The sheets {quoted(found[0])} and {quoted(found[1])} both hold pairs. Save each on its own."
-                raise refusal(path.name, cause)
-            yield _checked(table, max(grids.values(), key=_likelihood, default=_grid(iter(()), columns)))
-        return
-    trials = {
-        dialect: _grid(delimited.read_rows(path, dialect, Problems()), columns) for dialect in delimited.dialects(path)
-    }
-    dialect = max(trials, key=lambda dialect: _likelihood(trials[dialect]))
-    if columns.header and all(name[0] == name[-1] == '"' for name in trials[dialect].header if name):
-        dialect = dialect._replace(quoting=True)  # A program that quotes even the header has quoted every cell.
-    rows = delimited.read_rows(path, dialect, problems)
-    yield _checked(table, _grid(rows, columns))
+def read_delimited(path: Path, columns: Columns, languages: Languages, findings: Findings) -> Rows:
+    def grid(dialect: delimited.Dialect, problems: Problems) -> _Grid:
+        return _grid(path.name, delimited.read_rows(path, dialect, problems, UTF_8), columns, languages)
+
+    def likelihood(dialect: delimited.Dialect) -> tuple[bool, int]:
+        trial = grid(dialect, Problems())
+        widths = Counter(len(cells) for _, cells in trial.head if len(cells) > 1)
+        # A tab is a delimiter wherever it stands. The others are only where the rows are equally wide.
+        fitting = widths.total() if dialect.delimiter == "\t" else max(widths.values(), default=0)
+        by_name = bool(trial.layout.header and len(trial.layout.names) > 1 and trial.layout.places)
+        return by_name and not trial.layout.by_content, fitting
+
+    dialect = delimited.settled(path, max(delimited.dialects(), key=likelihood), UTF_8)
+    table = grid(dialect, findings.problems)
+    yield from _typed(table, columns, findings, ragged=dialect.delimiter == "\t" and not table.layout.header)
 
 
-def read_table(table: Table, columns: Columns, languages: Languages, problems: Problems) -> Iterator[tuple[int, Pair]]:
-    name = table.path.name
-    with open_grid(table, columns, problems) as grid:
-        names = distinct(grid.header)
-        if grid.places is None:
-            raise needed(name, grid.line, names, columns)
-        first, second, id_place = grid.places
-        for line, cells in grid.rows:
-            if columns.header and cells == grid.header:  # Files joined end to end repeat their header.
-                continue
-            if len(cells) > len(names):
-                if table.kind != Kind.XLSX or len(cells) > MAX_COLUMNS:
-                    cause = f"The row has {len(cells)} cells and the header {len(grid.header)}."
-                    problems.add(name, line, f"{cause} Is there a stray delimiter in a sentence?")
-                    continue
-                names = distinct([*names, *[""] * (len(cells) - len(names))])
-            cells += [""] * (len(names) - len(cells))
-            metadata = {names[i]: cell.strip() for i, cell in enumerate(cells) if i not in grid.places and cell.strip()}
-            if sum(map(len, metadata.values())) > MAX_METADATA:
-                problems.add(name, line, TOO_MUCH_METADATA)
-            pair_id = "" if id_place is None else cells[id_place].strip()
-            if pair_id.endswith(".0") and pair_id[:-2].isdigit():  # pandas writes 12.0 once a column has a gap.
-                pair_id = pair_id[:-2]
-            texts = cells[first].strip(), cells[second].strip()
-            tokens1, tokens2 = map(tokens_of, texts, languages)
-            yield line, Record(pair_id or None, tokens1, tokens2, metadata=metadata, texts=texts)
+def read_workbook(path: Path, columns: Columns, languages: Languages, findings: Findings) -> Iterator[tuple[str, Rows]]:
+    """Each chosen sheet, with what messages call it."""
+    with xlsx.open_sheets(path) as sheets:
+        grids = {name: _grid(f"{path.name}, sheet {name}", rows, columns, languages) for name, rows in sheets.items()}
+        grids = {name: grid for name, grid in grids.items() if grid.head}
+        if not grids:
+            raise refusal(path.name, "The workbook is empty.")
+        findings.sheets |= dict.fromkeys(grids, False)
+        chosen = _chosen_sheets(path, grids, columns.sheets)
+        findings.sheets |= dict.fromkeys(chosen, True)
+        if len(grids) > 1 and not columns.sheets:
+            findings.say(f"Read the sheet {quoted(chosen[0])} of {path.name}.")
+        for name in chosen:
+            grid = grids[name] if len(grids) > 1 else replace(grids[name], name=path.name)
+            findings.problems.units[grid.name] = "row"
+            yield grid.name, _typed(grid, columns, findings, ragged=True)
 
 
-def tokens_of(cell: str, language: str) -> tuple[str, ...]:
-    """A cell's tokens. One far past the limit is left whole, to be refused at no cost."""
-    return (cell,) if len(cell) > 2 * MAX_CHARACTERS else tokenise(cell, language)
+def _chosen_sheets(path: Path, grids: dict[str, _Grid], wanted: Sequence[str]) -> list[str]:
+    listing = ", ".join(map(quoted, grids))
+    if wanted:
+        if chosen := [name for name in grids if name.casefold() in map(str.casefold, wanted)]:
+            return chosen
+        raise SheetNeeded([Problem(path.name, None, f"It has no sheet {quoted(wanted[0])}. Its sheets are {listing}.")])
+    filled = [name for name, grid in grids.items() if len(grid.head) > grid.layout.start]
+    found = [name for name in filled if grids[name].layout.places]
+    found = found or [name for name in filled if len(grids[name].layout.names) > 1] or [next(iter(grids))]
+    if len(found) > 1:
+        cause = f"The sheets {' and '.join(map(quoted, found))} could each hold pairs. Which are to be read?"
+        raise SheetNeeded([Problem(path.name, None, cause)])
+    return found
 
 
-def _grid(rows: Iterator[Row], columns: Columns) -> Grid:
+def _grid(name: str, rows: Iterator[Row], columns: Columns, languages: Languages) -> _Grid:
     rows = _filled(rows)
-    head = list(islice(rows, _HEAD))
-    if not head:
-        return Grid(1, [], None, rows, 0)
-    widths = Counter(len(cells) for _, cells in head if len(cells) > 1)
-    width = max(widths, key=lambda width: (widths[width], width), default=1)
-    # A header with the wanted names, else the first row that is about as full as the others: titles are short.
-    numbered = any(name and name.isdigit() for name in (columns.sentence1, columns.sentence2))
-    named = (i for i, (_, cells) in enumerate(head) if columns.header and not numbered and find(cells, columns))
-    wide = (i for i, (_, cells) in enumerate(head) if sum(map(bool, cells)) >= min(2, width))
-    start = next(chain(named, wide), 0)
-    line, header = head[start]
-    if not columns.header:
-        header = [f"column {number}" for number in range(1, max(width, len(header)) + 1)]
-    places = find(header, columns) or (find(distinct(header), columns) if columns.sentence1 else None)
-    body = head[start + columns.header :]
-    return Grid(line, header, places, chain(body, rows), widths[width])
+    head = [(line, cells[: MAX_COLUMNS + 1]) for line, cells in islice(rows, SAMPLE)]
+    return _Grid(name, head, rows, layout_of(head, columns, languages))
 
 
 def _filled(rows: Iterator[Row]) -> Iterator[Row]:
     """The rows that are not blank, less their trailing blank cells."""
-    for line, cells in rows:
+    for row in rows:
+        cells = row[1]
         while cells and not cells[-1].strip():
             cells.pop()
         if cells:
-            yield line, cells
+            yield row
 
 
-def _likelihood(grid: Grid) -> tuple[bool, int]:
-    return grid.places is not None, grid.regular_rows
+def _typed(grid: _Grid, columns: Columns, findings: Findings, *, ragged: bool) -> Rows:
+    """In a table that may be `ragged`, more cells than the header has are no sign of a stray delimiter."""
+    _check(grid, columns, findings)
+    layout, problems = grid.layout, findings.problems
+    assert layout.places is not None
+    names, (first, second, id_place) = layout.names, layout.places
+    header = [cell.strip().casefold() for cell in layout.header[1]] if layout.header else None
+    width = len(names) if layout.header or ragged else Counter(len(row[1]) for row in grid.head).most_common(1)[0][0]
+    others = [place for place in range(width) if place not in layout.places]
+    for line, cells in chain(grid.head[layout.start :], grid.rest):
+        if len(cells) > width:
+            if not ragged or len(cells) > MAX_COLUMNS:
+                cause = f"The row has {len(cells)} cells and {'the header' if header else 'the others'} {width}."
+                problems.add(grid.name, line, f"{cause} Is there a stray delimiter in a sentence?")
+                continue
+            others += range(width, len(cells))
+            names, width = distinct([*names, *[""] * (len(cells) - width)]), len(cells)
+        elif len(cells) < len(names):
+            cells += [""] * (len(names) - len(cells))
+        one, two = cells[first].strip(), cells[second].strip()
+        # Files that were joined end to end repeat their header.
+        if header and one.casefold() == header[first] and two.casefold() == header[second]:
+            continue
+        if first == second:
+            if len(both := BETWEEN.split(one)) != 2:
+                problems.add(grid.name, line, not_two(names[first], len(both)))
+                continue
+            one, two = both
+        metadata = {names[place]: cell for place in others if (cell := cells[place].strip())} if others else {}
+        if metadata and sum(map(len, metadata.values())) > MAX_METADATA:
+            problems.add(grid.name, line, TOO_MUCH_METADATA)
+            continue
+        pair_id = None if id_place is None else cells[id_place].strip() or None
+        if pair_id and pair_id.endswith(".0") and pair_id[:-2].isdigit():  # pandas writes 12.0 if a column has a gap.
+            pair_id = pair_id[:-2]
+        yield line, Typed(pair_id, one, two, metadata)
 
 
-def _checked(table: Table, grid: Grid) -> Grid:
-    if len(grid.header) < 2:
-        raise refusal(table.path.name, f"The file has fewer than two columns. {ACCEPTED}")
-    if len(grid.header) > MAX_COLUMNS:
-        raise refusal(table.path.name, f"The table has more than {MAX_COLUMNS} columns.", grid.line)
-    return grid
+def not_two(column: str, count: int) -> str:
+    return f"{quoted(column)} should hold both sentences, each on a line of its own, and has {count}."
+
+
+def _check(grid: _Grid, columns: Columns, findings: Findings) -> None:
+    """Tells what was found of the table's layout, and asks what was not."""
+    layout, names = grid.layout, grid.layout.names
+    line = layout.header[0] if layout.header else None
+    if len(names) > MAX_COLUMNS:
+        raise refusal(grid.name, f"The table has more than {MAX_COLUMNS} columns.", line)
+    if len(names) < 2 and not layout.places and not columns.header_row:
+        raise refusal(grid.name, f"The file has fewer than two columns. {ACCEPTED}")
+    if not findings.table or not layout.places or layout.in_doubt:
+        rows = [(cells + [""] * len(names))[: len(names)] for _, cells in grid.head[layout.start :][:SHOWN_ROWS]]
+        chosen = replace(as_chosen(names, layout.places, columns), header=bool(line), header_row=line)
+        top = [(number, " | ".join(cells)[:200]) for number, cells in grid.head[: max(_TOP, layout.start)]]
+        findings.table = TableSample(names, rows, chosen, top)
+    if not layout.places:
+        raise needed(grid.name, line, names, columns)
+    if layout.in_doubt:
+        cells = " and ".join(dict.fromkeys(quoted(names[place]) for place in layout.places[:2]))
+        raise HeaderNeeded([Problem(grid.name, line, f"Is this row, with {cells}, the header or a pair?")])
+    if layout.by_content:
+        findings.say(said_of(layout, grid.name))
+    if layout.start and not layout.header:
+        findings.say(f"Left out what stands above line {grid.head[layout.start][0]} of {grid.name}.")

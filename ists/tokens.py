@@ -1,4 +1,4 @@
-"""Raw text into tokens. No character is changed, and only white space is dropped.
+"""Raw text into tokens. No character is changed, and only spacing is dropped, visible or not.
 
 English is split as the task's data is, and any other language at the word boundaries that ICU finds in it.
 """
@@ -20,26 +20,38 @@ _ALWAYS = re.compile(
     r"""|[…—;"“”„«»()\[\]{}¿¡]|(?<!\d)[,:]|[,:](?!\d))"""
 )
 _ADDRESS = re.compile(r"""([("“\[]?)((?:https?://|www\.)\S*[\w/=])(\W{0,9})""")
-#: No token ends inside one of these. The last keeps a zero-width space from being a token that no one can see.
-_UNBROKEN = re.compile(r"\w(?:-\w)+|\.{2,}|-{2,}|[!?]{2,}|^\u200b+.\u200b*|.\u200b+")
+#: No token ends inside one of these. The last keeps a joiner from being a token that no one can see.
+_UNBROKEN = re.compile(r"\w(?:-\w)+|\.{2,}|-{2,}|[!?]{2,}|.[\u200c\u200d]+")
+#: Thai, Lao, Burmese, Khmer, kana and Han, which put no space between words.
+UNSPACED_SCRIPT = re.compile("[\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff]")
 _CLITIC = re.compile(r"(?:n['’]t|['’](?:s|re|ve|ll|d|m))$", re.IGNORECASE)
 _OPENING = "'‘`$€£¥"
 _CLOSING = ".'’%"
 
 
-#: Characters that no one can see and that spell nothing. The joiners U+200C and U+200D do spell, in Persian and emoji.
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+#: Characters that no one can see. A joiner is part of the spelling after a letter of Persian, say, or an emoji.
+_MARKS = r"\u00ad\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
+_INVISIBLE = re.compile(rf"[{_MARKS}]|(?<![^\s!-~{_MARKS}])[\u200c\u200d]+")
+_SPACING = re.compile(rf"[{_MARKS}\u200b-\u200d]")
+
+
+def words_of(text: str) -> list[str]:
+    """What stands between spaces, a zero-width one too, without what no one can see."""
+    return (text if text.isascii() else _INVISIBLE.sub("", text.replace("\u200b", " "))).split()
 
 
 def letters(text: str) -> str:
     """The text without its spacing, visible or not: what all its tokenisations share."""
-    return "".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
+    return "".join((text if text.isascii() else _SPACING.sub("", text)).split())
 
 
 def tokenise(text: str, language: str = "en") -> tuple[str, ...]:
-    words = text.split()
+    words = words_of(text)
     if language != "en":
         return tuple(token for word in words for token in _break_word(word, language))
+    if not text.isascii() and UNSPACED_SCRIPT.search(text):
+        parts = (_break_word(word, "zh") if UNSPACED_SCRIPT.search(word) else _split_word(word) for word in words)
+        return tuple(token for part in parts for token in part)
     tokens: list[str] = []
     for word in words:
         if word.isalnum():

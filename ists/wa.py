@@ -10,7 +10,7 @@ from typing import TextIO
 from ists.chunks import spans, with_leftovers
 from ists.errors import Problems, quoted
 from ists.escape import escape_id, escape_tokens, unescape, unescape_tokens
-from ists.ids import numbered
+from ists.ids import Ids, numbered
 from ists.links import LINK_TYPES, MODIFIERS, Link
 from ists.pairs import Pair
 from ists.scheme import UNALIGNED_TYPES, Scheme, Sides
@@ -32,27 +32,35 @@ class _Block:
     sentences: list[tuple[str, ...]] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     unclosed: bool = False
+    bad: bool = False
 
 
 def read_wa(
     path: Path, problems: Problems, *, strict: bool = True, derived: set[int] | None = None
-) -> Iterator[tuple[int, Pair]]:
-    """Each pair with the line it starts on. Unless `strict`, all that the task's checker accepts is accepted.
+) -> Iterator[tuple[int, Pair | None]]:
+    """Each pair with the line it starts on; None for a bad one.
 
-    `derived` collects the lines of the pairs that are marked as having derived chunks.
+    Unless `strict`, all that the task's scorer accepts is accepted. `derived` collects the lines of the pairs that are
+    marked as having derived chunks.
     """
     block: _Block | None = None
 
-    def finished(block: _Block) -> tuple[int, Pair]:
+    ids = Ids()
+
+    def finished(block: _Block) -> tuple[int, Pair | None]:
         if strict and (block.unclosed or len(block.sentences) < 2):
             problems.add(path.name, block.line, f"Pair {quoted(block.id)} is cut off before its </alignment>.")
-        tokens1, tokens2 = (*block.sentences, (), ())[:2]
-        return block.line, Pair(block.id or None, tokens1, tokens2, links=tuple(block.links))
+        elif strict and block.id and not ids.take(block.id):  # The task's scorer would make one pair of the two.
+            problems.add(path.name, block.line, f"An earlier pair in this file has the id {quoted(block.id)} too.")
+        elif not block.bad:
+            tokens1, tokens2 = (*block.sentences, (), ())[:2]
+            return block.line, Pair(block.id or None, tokens1, tokens2, links=tuple(block.links))
+        return block.line, None
 
     listing, listed = -1, 0  # The sentence whose numbered tokens are being passed, and their count so far.
     for number, line in enumerate(read_lines(path), 1):
         try:
-            if block and len(block.sentences) < 2:
+            if block and len(block.sentences) < 2 and (strict or line.startswith("//")):
                 text = line.removeprefix("//").strip(" \t\n")
                 block.sentences.append(unescape_tokens(_SPACES.split(text)) if text else ())
                 if strict and not line.startswith("//"):
@@ -83,6 +91,8 @@ def read_wa(
                     block.sentences[side] = _as_listed(block.sentences[side], count)
         except ValueError as error:
             problems.add(path.name, number, str(error))
+            if block:
+                block.bad = True
     if block:
         yield finished(block)
 
@@ -99,7 +109,7 @@ def read_for_scoring(path: Path) -> list[Pair]:
     """A file as the official scorer sees it: blocks that share an id are one pair."""
     problems = Problems()
     pairs: dict[str | None, Pair] = {}
-    for _, pair in read_wa(path, problems, strict=False):
+    for pair in filter(None, (pair for _, pair in read_wa(path, problems, strict=False))):
         earlier = pairs.get(pair.id)
         pairs[pair.id] = replace(pair, links=(*(earlier.links or ()), *(pair.links or ()))) if earlier else pair
     problems.raise_any()

@@ -38,7 +38,7 @@ def _damage_refused(path: Path) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:  # openpyxl lets every kind of zip, XML and lookup error through.
-        raise refusal(path.name, "This is not an XLSX workbook, or it is damaged. Unpack a zip first.") from error
+        raise refusal(path.name, "This is not an XLSX workbook, or it is damaged.") from error
 
 
 def _check_size(path: Path) -> None:

@@ -68,4 +68,5 @@ def _rows(path: Path, problems: Problems) -> Iterator[xlsx.Row]:
     def fitting_rows(dialect: delimited.Dialect) -> int:
         return sum(len(cells) == 3 for _, cells in islice(delimited.read_rows(path, dialect, Problems()), 10))
 
-    yield from delimited.read_rows(path, max(delimited.dialects(path), key=fitting_rows), problems)
+    dialect = delimited.settled(path, max(delimited.dialects(), key=fitting_rows))
+    yield from delimited.read_rows(path, dialect, problems)

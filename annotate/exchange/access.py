@@ -1,4 +1,4 @@
-"""The upload or export that a request names, if its user manages the project."""
+"""The upload, batch or export that a request names, if its user manages the project."""
 
 from typing import Any
 
@@ -8,11 +8,12 @@ from django.http import FileResponse, Http404, HttpRequest
 from annotate.accounts.access import signed_in
 from annotate.api import parameters
 from annotate.errors import Refused
+from annotate.exchange.batches import batches_of
 from annotate.exchange.exports import Selection, export_download
 from annotate.exchange.models import Upload
 from annotate.exchange.serializers import ExportSerializer
 from annotate.projects.access import project_for
-from annotate.projects.models import Pair, Role
+from annotate.projects.models import Batch, Pair, Role
 from annotate.review.access import inspectable_pairs
 from annotate.review.filters import read_filters
 from annotate.review.sightings import note_listing
@@ -24,6 +25,15 @@ def upload_for(request: HttpRequest, project_id: int, upload_id: int) -> Upload:
     if upload is None:
         raise Http404("No such upload. It may have been imported already.")
     return upload
+
+
+def batch_for(request: HttpRequest, project_id: int, number: int) -> Batch:
+    project = project_for(request, project_id, Role.MANAGER)
+    batch = batches_of(project).filter(number=number).first()
+    if batch is None:
+        raise Http404("No such batch. It may have been removed already.")
+    batch.project = project
+    return batch
 
 
 def selection_for(request: HttpRequest, project_id: int) -> tuple[Selection, Format]:

@@ -1,12 +1,15 @@
 """Import and export in the API."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.exceptions import APIException
+from rest_framework.generics import ListAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -17,16 +20,19 @@ from annotate.accounts.access import signed_in
 from annotate.api import parameters, validated
 from annotate.errors import Refused
 from annotate.exchange import serializers as s
-from annotate.exchange.access import download_response, selection_for, upload_for
+from annotate.exchange.access import batch_for, download_response, selection_for, upload_for
+from annotate.exchange.batches import batches_of, progress_of, removal_of, remove_batch, rename_batch
 from annotate.exchange.imports import import_upload
 from annotate.exchange.models import Upload
-from annotate.exchange.uploads import TOO_LARGE, announces_too_much, create_upload, discard_upload, preview_upload
+from annotate.exchange.options import NO_OPTIONS
+from annotate.exchange.previews import ANSWERS, preview_upload
+from annotate.exchange.uploads import TOO_LARGE, announces_too_much, create_upload, discard_upload
 from annotate.jobs.serializers import JobSerializer
 from annotate.projects.access import project_for
-from annotate.projects.models import Role
+from annotate.projects.models import Batch, Project, Role
 from annotate.review.filters import FilterSerializer
-from ists.columns import USUAL
 from ists.errors import InputError
+from ists.reading import BadRows
 
 _IMPORTED = {201: JobSerializer, 202: JobSerializer, 400: s.RefusedFilesSerializer}
 _SELECTION = [s.ExportSerializer, FilterSerializer]
@@ -48,9 +54,11 @@ class ReceivesFiles(APIView):
 
 def _import(request: Request, upload: Upload, body: Mapping[str, Any]) -> Response:
     try:
-        job = import_upload(upload=upload, user=signed_in(request), columns=s.columns_of(body), links=s.links_of(body))
+        job = import_upload(upload=upload, user=signed_in(request), options=s.options_of(body))
     except InputError as error:
-        return Response(s.RefusedFilesSerializer({"detail": str(error), "problems": error.problems}).data, status=400)
+        needs = "skip_bad" if isinstance(error, BadRows) else ANSWERS.get(type(error), "")
+        refusal = {"detail": str(error), "problems": error.problems, **({"needs": needs} if needs else {})}
+        return Response(s.RefusedFilesSerializer(refusal).data, status=400)
     return Response(JobSerializer(job).data, status=202 if job.unfinished else 201)
 
 
@@ -77,16 +85,15 @@ class Uploads(ReceivesFiles):
         """Upload files and see what they hold. Nothing is imported yet."""
         project = project_for(request, project_id, Role.MANAGER)
         upload = create_upload(project=project, **validated(s.FilesSerializer, request))
-        return Response(s.PreviewSerializer(preview_upload(upload=upload, columns=USUAL)).data, status=201)
+        return Response(s.PreviewSerializer(preview_upload(upload=upload, options=NO_OPTIONS)).data, status=201)
 
 
 class UploadDetail(APIView):
-    @extend_schema(parameters=[s.ColumnsSerializer], responses=s.PreviewSerializer)
+    @extend_schema(parameters=[s.ReadingSerializer], responses=s.PreviewSerializer)
     def get(self, request: Request, project_id: int, upload_id: int) -> Response:
-        """What an upload holds when it is read with these columns."""
+        """What an upload holds when it is read this way, and what importing it would do."""
         upload = upload_for(request, project_id, upload_id)
-        chosen = parameters(s.ColumnsSerializer, request.GET)
-        preview = preview_upload(upload=upload, columns=s.columns_of(chosen), count_from=chosen.get("count_from"))
+        preview = preview_upload(upload=upload, options=s.options_of(parameters(s.ReadingSerializer, request.GET)))
         return Response(s.PreviewSerializer(preview).data)
 
     @extend_schema(responses={204: None})
@@ -101,6 +108,55 @@ class ImportUpload(APIView):
     def post(self, request: Request, project_id: int, upload_id: int) -> Response:
         """Import an upload, all or nothing. 201: it is done. 202: a worker has it; poll the job."""
         return _import(request, upload_for(request, project_id, upload_id), validated(s.ImportSerializer, request))
+
+
+class Batches(ListAPIView[Batch]):
+    """A project's imports, each with its progress."""
+
+    queryset = Batch.objects.none()
+    serializer_class = s.BatchSerializer
+
+    def get_queryset(self) -> QuerySet[Batch]:
+        return batches_of(self._project)
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {} if getattr(self, "swagger_fake_view", False) else {"progress": progress_of(self._project)}
+
+    @cached_property
+    def _project(self) -> Project:
+        return project_for(self.request, self.kwargs["project_id"], Role.MANAGER)
+
+
+def _described(batch: Batch) -> Response:
+    return Response(s.BatchSerializer(batch, context={"progress": progress_of(batch.project)}).data)
+
+
+class BatchDetail(APIView):
+    @extend_schema(responses=s.BatchSerializer)
+    def get(self, request: Request, project_id: int, number: int) -> Response:
+        """One import, with its progress."""
+        return _described(batch_for(request, project_id, number))
+
+    @extend_schema(request=s.BatchSerializer, responses=s.BatchSerializer)
+    def patch(self, request: Request, project_id: int, number: int) -> Response:
+        """Rename a batch."""
+        batch = batch_for(request, project_id, number)
+        rename_batch(batch=batch, name=validated(s.BatchSerializer, request, changing=batch).get("name", batch.name))
+        return _described(batch)
+
+    @extend_schema(parameters=[s.RemoveSerializer], responses={200: JobSerializer, 202: JobSerializer})
+    def delete(self, request: Request, project_id: int, number: int) -> Response:
+        """Undo an import. 200: it is done. 202: a worker has it; poll the job."""
+        batch = batch_for(request, project_id, number)
+        job = remove_batch(batch=batch, user=signed_in(request), **parameters(s.RemoveSerializer, request.GET))
+        return Response(JobSerializer(job).data, status=202 if job.unfinished else 200)
+
+
+class BatchRemoval(APIView):
+    @extend_schema(responses=s.RemovalSerializer)
+    def get(self, request: Request, project_id: int, number: int) -> Response:
+        """What would go with a batch."""
+        return Response(s.RemovalSerializer(removal_of(batch_for(request, project_id, number))).data)
 
 
 class AnyAccept(DefaultContentNegotiation):

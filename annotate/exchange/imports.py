@@ -1,72 +1,73 @@
-"""Importing pairs: all or nothing, one import a project at a time, and never in an annotator's way."""
+"""Importing pairs: all or nothing, as one batch, and never in an annotator's way."""
 
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import DatabaseError, IntegrityError, transaction
+from django.db import DatabaseError, transaction
+from django.db.models import F, Max
 from django.template.defaultfilters import pluralize
-from django.utils import timezone
 from django.utils.text import Truncator
 
-from annotate.errors import Conflict, Refused
-from annotate.exchange import rows
-from annotate.exchange.models import Import, Upload
-from annotate.exchange.rows import DROPPED, Links, Spool, spooled
-from annotate.exchange.serializers import links_of
-from annotate.exchange.uploads import QUICK_BYTES, discard_upload, local_copies
-from annotate.jobs.jobs import enqueue
-from annotate.jobs.models import PULSE, Job, JobState, Queue
+from annotate.bulk import Turns
+from annotate.errors import Refused
+from annotate.exchange.amendments import amend
+from annotate.exchange.batches import checked_name, clear_unfinished
+from annotate.exchange.matching import Counts, Matcher
+from annotate.exchange.models import Upload
+from annotate.exchange.options import NO_OPTIONS, Options
+from annotate.exchange.rows import ORIGINAL_ID, Staging
+from annotate.exchange.spool import Spool, spooled
+from annotate.exchange.turns import claim_turn, queue_turn, run_here
+from annotate.exchange.uploads import TooSlow, call_off_counting, discard_upload, local_copies, while_quick
+from annotate.jobs.models import Job
 from annotate.jobs.runs import Run, Stopped
-from annotate.projects.models import Project
+from annotate.projects.columns import checked_columns
+from annotate.projects.models import Batch, Project, Stage
+from annotate.suggestions.models import System
 from annotate.suggestions.suggestions import request_suggestions
-from ists.columns import USUAL, Columns
+from annotate.suggestions.systems import drop_empty_systems
 
-#: An import that has shown no life for this long was killed, and the next one takes over.
-ABANDONED_AFTER = 3 * PULSE
-SECONDS_TO_WAIT = 20
+_CHANGES_AT_ONCE = 200
 
 
 def import_files(
     *,
     project: Project,
     paths: Sequence[Path],
-    columns: Columns = USUAL,
-    links: Links = DROPPED,
+    options: Options = NO_OPTIONS,
     user: User | None = None,
+    tick: Callable[[int], None] | None = None,
 ) -> Job:
     """Import in this process. The finished job's `message` says what was added, and its `result` counts it."""
-    with spooled(project=project, paths=paths, columns=columns, links=links) as spool:
+    with spooled(project=project, paths=paths, options=options, tick=tick) as spool:
         return import_spool(project=project, spool=spool, user=user)
 
 
-def import_upload(*, upload: Upload, user: User, columns: Columns = USUAL, links: Links = DROPPED) -> Job:
+def import_upload(*, upload: Upload, user: User, options: Options = NO_OPTIONS) -> Job:
     """A small upload is imported before this returns, and a large one by a worker."""
     assert upload.project is not None
-    if upload.size <= QUICK_BYTES:
+    _refuse_if_archived(upload.project)
+    call_off_counting(upload)
+    with suppress(TooSlow):
+        tick = while_quick(upload)
         with local_copies(upload) as paths:
-            job = import_files(project=upload.project, paths=paths, columns=columns, links=links, user=user)
+            job = import_files(project=upload.project, paths=paths, options=options, user=user, tick=tick)
         discard_upload(upload=upload)
         return job
-    _abandon_if_dead(upload.project)
-    arguments = {"upload": upload.pk, "columns": asdict(columns), **asdict(links)}
     with transaction.atomic():
-        job = enqueue(run_import, arguments=arguments, **_job_fields(upload.project, str(upload), user))
+        job = queue_turn(run_import, upload.project, f"Import {upload}", user, {"upload": upload.pk, **asdict(options)})
         Upload.objects.filter(pk=upload.pk).update(job=job)
     return job
 
 
 def run_import(run: Run) -> None:
-    arguments = run.job.arguments
-    upload = Upload.objects.filter(pk=arguments.get("upload")).first()
-    project = run.job.project
-    assert project is not None
+    arguments = {**run.job.arguments}
+    upload = Upload.objects.filter(pk=arguments.pop("upload", None)).first()
     if upload is None:
-        rows.clear(run, project)
+        clear_unfinished(run, run.project)
         raise Refused("The import was interrupted, and nothing was added. Start it again.")
 
     def tick(count: int) -> None:
@@ -74,103 +75,119 @@ def run_import(run: Run) -> None:
 
     with (
         local_copies(upload) as paths,
-        spooled(
-            project=project, paths=paths, columns=Columns(**arguments["columns"]), links=links_of(arguments), tick=tick
-        ) as spool,
+        spooled(project=run.project, paths=paths, options=Options.from_json(arguments), tick=tick) as spool,
     ):
         _store(run, spool)
     discard_upload(upload=upload)
 
 
 def import_spool(*, project: Project, spool: Spool, user: User | None = None) -> Job:
-    run = _claim(project, spool.names, user)
+    _refuse_if_archived(project)
+    run = claim_turn(run_import, project, f"Import {', '.join(spool.files)}", user, {})
     try:
-        _store(run, spool)
+        job = run_here(run, lambda run: _store(run, spool))
     except Stopped:
         raise Refused("The import was cancelled, and nothing was added.") from None
-    except BaseException as error:
-        with suppress(DatabaseError):
-            run.claimed.update(state=JobState.FAILED, error=str(error) or "Interrupted.", finished=timezone.now())
-        raise
-    run.job.refresh_from_db()
-    project.refresh_from_db(fields=["size", "last_position"])
-    return run.job
+    project.refresh_from_db(fields=["size", "last_position", "shown_columns"])
+    return job
 
 
-def _job_fields(project: Project, names: str, user: User | None) -> dict[str, Any]:
-    title = Truncator(f"Import {names}").chars(120)
-    return {"title": title, "queue": Queue.IMPORTS, "project": project, "user": user, "key": _key(project)}
-
-
-def _key(project: Project) -> str:
-    return f"import:{project.pk}"
-
-
-def _claim(project: Project, names: str, user: User | None) -> Run:
-    """A job that is ours from the start, so that no worker races for it. Its key shuts other imports out."""
-    deadline = time.monotonic() + SECONDS_TO_WAIT
-    while time.monotonic() < deadline:
-        _abandon_if_dead(project)
-        with suppress(IntegrityError), transaction.atomic():
-            job = Job.objects.create(
-                handler=f"{__name__}.{run_import.__name__}",
-                state=JobState.RUNNING,
-                heartbeat=timezone.now(),
-                **_job_fields(project, names, user),
-            )
-            return Run(job)
-        if Job.objects.filter(key=_key(project), state=JobState.QUEUED).exists():
-            break
-        time.sleep(0.2)
-    raise Conflict(f"Another import into {project} is under way. Wait for it, or cancel it on the project's page.")
-
-
-def _abandon_if_dead(project: Project) -> None:
-    # Safe even if it still lives: each of its writes first checks that its job is running.
-    now = timezone.now()
-    Job.objects.filter(key=_key(project), state=JobState.RUNNING, heartbeat__lt=now - ABANDONED_AFTER).update(
-        state=JobState.FAILED, error="The import was interrupted, and nothing was added.", finished=now
-    )
+def _refuse_if_archived(project: Project) -> None:
+    if project.archived:
+        raise Refused(f"{project} is archived. Restore it in its settings first.")
 
 
 def _store(run: Run, spool: Spool) -> None:
-    project = Project.objects.get(jobs=run.job)
-    earlier = project.imports.filter(digest=spool.digest).first()
-    if earlier and spool.links.suggestions:
-        raise Refused(f"{project} has these pairs already. For these suggestions, import into a new project.")
-    if earlier and spool.links.gold and not earlier.gold:
-        raise Refused(f"{project} has these pairs already, without their links. For gold, import into a new project.")
+    project, options = Project.objects.get(pk=run.project.pk), spool.options
+    name = checked_name(options.name or Truncator(", ".join(spool.files)).chars(120))
+    show = checked_columns(options.show, [*spool.columns])
     try:
-        rows.clear(run, project)
-        counts = rows.Counts(already_there=spool.count) if earlier else rows.stage(run, project, spool)
+        clear_unfinished(run, project)
         with run.committing():
-            Project.objects.filter(pk=project.pk).update(
-                size=project.size + counts.added, last_position=project.size + counts.added
-            )
-            if counts.added:
-                Import.objects.create(project=project, digest=spool.digest, gold=spool.links.gold)
-            if counts.added > counts.gold + counts.suggested:
-                request_suggestions(project=project)
-            run.update(done=spool.count, total=spool.count, message=_summary(counts, spool))
-            run.finish(asdict(counts))
+            number = project.batches.aggregate(last=Max("number", default=0))["last"] + 1
+            about = {"name": name, "files": spool.files, "columns": [*spool.columns], "user_id": run.job.user_id}
+            batch = project.batches.create(number=number, stage=Stage.IMPORTING, **about)
+            system = _system(project, options.suggestions) if options.suggestions else None
+        counts = _write(run, batch, spool, system)
+        with run.committing():
+            _publish(run, batch, spool, system, counts, show)
     except BaseException:
-        with suppress(DatabaseError):  # What stays is invisible, and the next import clears it.
-            rows.clear(run, project)
+        with suppress(DatabaseError, Stopped):  # What stays is cleared by the next import.
+            clear_unfinished(run, project)
         raise
 
 
-def _summary(counts: rows.Counts, spool: Spool) -> str:
+def _system(project: Project, name: str) -> System:
+    """A project's first is shown at once, unless people have begun with other suggestions."""
+    first = not project.systems.exists() and not project.annotations.filter(latest__isnull=False).exists()
+    return project.systems.get_or_create(name=name, defaults={"shown": first})[0]
+
+
+def _write(run: Run, batch: Batch, spool: Spool, system: System | None) -> Counts:
+    matcher, turns = Matcher(batch.project, spool), Turns()
+    counts = matcher.counts
+    staging = Staging(batch, system, spool.highest_id, counts)
+    for new, changes, taken in matcher.slices():
+        if new:
+            with turns.take(), run.committing():
+                staging.add(new, taken)
+        for start in range(0, len(changes), _CHANGES_AT_ONCE):
+            with turns.take(), run.committing():
+                some = changes[start : start + _CHANGES_AT_ONCE]
+                amend(batch, some, system, counts, overwrite=spool.options.overwrite)
+        run.progress(counts.added + counts.already_there + counts.changed + counts.held_back, spool.count, "Storing")
+    return counts
+
+
+def _publish(run: Run, batch: Batch, spool: Spool, system: System | None, counts: Counts, show: list[str]) -> None:
+    project = Project.objects.select_for_update(no_key=True).get(pk=batch.project_id)
+    Project.objects.filter(pk=project.pk).update(
+        size=F("size") + counts.added,
+        last_position=F("last_position") + counts.added,
+        shown_columns=[*dict.fromkeys([*project.shown_columns, *show])],
+    )
+    made = bool(counts.added or counts.changed)
+    batch.stage, batch.counts, batch.message = Stage.READY, asdict(counts), _summary(counts, spool, system)
+    if made:
+        batch.save()
+    else:
+        batch.delete()
+        drop_empty_systems(project)
+    shown = counts.suggested if system and system.shown else 0
+    if counts.changed or counts.added > counts.gold + shown:
+        request_suggestions(project=project)
+    skipped = spool.findings.problems.error().lines
+    if skipped:
+        run.log("\n".join(["These rows were skipped:", *skipped]))
+    message = f"{batch.message} This is batch {batch.number}." if made else batch.message
+    run.update(done=spool.count, total=spool.count, message=message)
+    run.finish({**batch.counts, "batch": batch.number if made else None, "skipped": skipped})
+
+
+def _summary(counts: Counts, spool: Spool, system: System | None) -> str:
+    options = spool.options
     taken = f", {counts.gold:,} as gold" if counts.gold else ""
     if counts.suggested:
-        taken = f", {counts.suggested:,} with suggestions by “{spool.links.suggestions}”"
+        taken = f", {counts.suggested:,} with suggestions by “{system}”"
     lines = [f"Added {counts.added:,} pair{pluralize(counts.added)}{taken}."]
-    if known := counts.already_there:
-        lines.append(f"{known:,} {pluralize(known, 'was,were')} in the project already, and left unchanged.")
-    if counts.renumbered:
-        lines.append(
-            f"{counts.renumbered:,} got a new id, since other pairs have theirs; "
-            f"the old one is kept as “{rows.ORIGINAL_ID}” in the metadata."
-        )
-    if counts.added and spool.with_links and not (spool.links.gold or spool.links.suggestions):
+
+    def say(count: int, sentence: str) -> None:
+        """`sentence` has its verb in braces, as "{was,were}"."""
+        if count:
+            before, verbs, after = sentence.replace("}", "{", 1).split("{", 2)
+            lines.append(f"{count:,} {before}{pluralize(count, verbs)}{after}")
+
+    say(counts.repeated, "{row repeats,rows repeat} an earlier one.")
+    say(counts.already_there, "{was,were} in the project already, and left unchanged.")
+    say(counts.predicted, f"that {{was,were}} there got suggestions by “{system}”.")
+    say(counts.changed - counts.predicted, "that {was,were} there changed; removing the batch undoes that.")
+    say(counts.held_back, "{was,were} left unchanged, because of people's work. To change those too: --overwrite.")
+    if not options.replace:
+        say(counts.similar, "{has,have} the id and nearly the text of an earlier pair. To replace those: --replace.")
+    say(counts.renumbered, f"{{was,were}} given a new id; the old one is kept as “{ORIGINAL_ID}” in the metadata.")
+    say(counts.bad, "bad {row was,rows were} skipped.")
+    if spool.with_links and not (options.gold or options.suggestions):
         lines.append("The files' links were not taken: that needs an import as gold (--gold) or as suggestions.")
-    return " ".join([*lines, *spool.notes])
+    if system and not system.shown:
+        lines.append(f"Annotators see “{system}” once it is chosen in the project's settings.")
+    return " ".join([*lines, *spool.notes, *spool.findings.choices])

@@ -5,7 +5,7 @@ import uuid
 from django.db import models
 
 from annotate.jobs.models import Job
-from annotate.projects.models import Project
+from annotate.projects.models import Batch, Pair, Project
 from annotate.review.models import Gold
 
 
@@ -29,19 +29,25 @@ class Upload(models.Model):
         return [f"uploads/{self.folder}-{number}" for number in range(len(self.names))]
 
 
-class Import(models.Model):
-    """A finished import, known by a digest of its pairs, whatever the files' names and encoding."""
+class Amendment(models.Model):
+    """What an import changed in a pair that was there already, kept so that removing its batch can undo it.
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="imports", db_index=False)
-    digest = models.CharField(max_length=64)
-    gold = models.BooleanField()
-    created = models.DateTimeField(auto_now_add=True)
+    Rows that may be deleted in bulk are named by plain ids.
+    """
 
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "digest"], name="pairs_are_imported_once")]
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="amendments")
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="amendments")
+    #: The import made this pair, in the place of the one that it `replaces`. All that is earlier is then that one's.
+    replaced = models.BooleanField(default=False)
+    #: The pair's two lists of chunks before, if they were changed.
+    earlier_chunks = models.JSONField(null=True)
+    earlier_gold = models.BigIntegerField(null=True)
+    earlier_reviewed = models.BigIntegerField(null=True)
+    gold = models.BigIntegerField(null=True)
+    suggestion = models.BigIntegerField(null=True)
 
     def __str__(self) -> str:
-        return f"Import {self.pk}"
+        return f"Amendment {self.pk}"
 
 
 class Provenance(models.Model):

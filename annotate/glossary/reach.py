@@ -34,15 +34,13 @@ def reach(project: Project) -> dict[int, int] | None:
 
 
 def run_count(run: Run) -> None:
-    project = run.job.project
-    assert project is not None
-    _count(project, lambda done: run.progress(done, project.last_position + 1))
+    _count(run.project, lambda done: run.progress(done, run.project.last_position + 1))
 
 
 def _stamp(project: Project) -> str:
     edges = project.edges.aggregate(Count("pk"), Max("pk"), Max("created"))
     fixed = Pair.objects.filter(project=project, position=None).count()
-    return " ".join(map(str, [project.size, project.last_position, fixed, *edges.values()]))
+    return " ".join(map(str, [project.size, project.batches.count(), fixed, *edges.values()]))
 
 
 def _count(project: Project, tick: Callable[[int], None] = lambda done: None) -> Reach:

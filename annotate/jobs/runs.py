@@ -16,6 +16,7 @@ from django.utils.module_loading import import_string
 from aligner.errors import ModelError
 from annotate.errors import Refused
 from annotate.jobs.models import Job, JobQuerySet, JobState, Urgency
+from annotate.projects.models import Project
 from ists.errors import InputError
 from knowledge.store import StoreUnavailable
 
@@ -42,6 +43,12 @@ class Run:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._reported = float("-inf")
+
+    @property
+    def project(self) -> Project:
+        """For a handler whose jobs always have one."""
+        assert self.job.project is not None
+        return self.job.project
 
     @property
     def claimed(self) -> JobQuerySet:

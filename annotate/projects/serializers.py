@@ -15,7 +15,8 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 
     class Meta:
         model = Project
-        fields = ["id", *projects.SETTINGS, "scheme", "size", "role"]
+        fields = ["id", *projects.SETTINGS, "scheme", "size", "role", "archived"]
+        read_only_fields = ["archived"]
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(self.instance, Project) and isinstance(data, dict) and "scheme" in data:
@@ -23,16 +24,6 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
                 raise serializers.ValidationError({"scheme": ["Change it through the project's scheme/ route."]})
             data = {name: value for name, value in data.items() if name != "scheme"}
         return super().to_internal_value(data)
-
-
-class ProjectDetailSerializer(ProjectSerializer):
-    states = serializers.SerializerMethodField(help_text="How many pairs are open, disputed, gold and excluded.")
-
-    class Meta(ProjectSerializer.Meta):
-        fields = [*ProjectSerializer.Meta.fields, "states"]
-
-    def get_states(self, project: Project) -> dict[str, int]:
-        return projects.count_states(project)
 
 
 class MemberSerializer(serializers.ModelSerializer[Membership]):

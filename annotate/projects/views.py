@@ -36,8 +36,12 @@ def projects(request: HttpRequest) -> HttpResponse:
     mine = list(projects_of(user))
     settled = Pair.objects.published().filter(project__in=mine, state=State.GOLD)
     gold = dict(settled.values_list("project").annotate(Count("project")))
-    rows = [(project, gold.get(project.pk, 0)) for project in mine]
-    return render(request, "projects/list.html", {"rows": rows, "may_create": may_create_projects(user)})
+    context = {
+        "rows": [(project, gold.get(project.pk, 0)) for project in mine if not project.archived],
+        "archived": [project for project in mine if project.archived],
+        "may_create": may_create_projects(user),
+    }
+    return render(request, "projects/list.html", context)
 
 
 def new_project(request: HttpRequest) -> HttpResponse:

@@ -16,7 +16,7 @@ from ists.links import Link
 from ists.scheme import UNLABELLED, Scheme
 from ists.scheme_files import SEMEVAL
 
-#: In place of a model's stamp, on a pair whose suggestion came from a file. No model writes over it.
+#: In place of a model's stamp, on a pair that the shown system has predicted. No model writes over it.
 FROM_FILE = "file"
 
 

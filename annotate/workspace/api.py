@@ -5,16 +5,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotate.api import validated
+from annotate.api import parameters, validated
 from annotate.projects import people
 from annotate.projects.access import membership_for, project_for
 from annotate.projects.models import Role
-from annotate.projects.serializers import (
-    MemberSerializer,
-    ProjectDetailSerializer,
-    ProjectSerializer,
-)
-from annotate.workspace.projects import change_project, remove_member
+from annotate.projects.serializers import MemberSerializer
+from annotate.workspace.projects import change_project, remove_member, request_deletion
+from annotate.workspace.serializers import DeletionSerializer, ProjectDetailSerializer, SettingsSerializer
 
 
 class Detail(APIView):
@@ -23,12 +20,19 @@ class Detail(APIView):
         """A project's settings and progress."""
         return Response(ProjectDetailSerializer(project_for(request, project_id)).data)
 
-    @extend_schema(request=ProjectSerializer, responses=ProjectSerializer)
+    @extend_schema(request=SettingsSerializer, responses=SettingsSerializer)
     def patch(self, request: Request, project_id: int) -> Response:
         """Change a project's settings."""
         project = project_for(request, project_id, Role.MANAGER)
-        change_project(project=project, **validated(ProjectSerializer, request, changing=project))
-        return Response(ProjectSerializer(project).data)
+        change_project(project=project, **validated(SettingsSerializer, request, changing=project))
+        return Response(SettingsSerializer(project).data)
+
+    @extend_schema(parameters=[DeletionSerializer], responses={204: None})
+    def delete(self, request: Request, project_id: int) -> Response:
+        """Delete a project with all that it holds, for good."""
+        project = project_for(request, project_id, Role.MANAGER)
+        request_deletion(project=project, **parameters(DeletionSerializer, request.GET))
+        return Response(status=204)
 
 
 class Member(APIView):

@@ -4,18 +4,37 @@ from typing import Any
 
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
 
+from annotate.bulk import Turns
 from annotate.errors import Refused
+from annotate.jobs.jobs import enqueue
+from annotate.jobs.models import JobState, Queue
+from annotate.jobs.runs import Run
+from annotate.projects.columns import checked_columns, columns_of
 from annotate.projects.models import Membership, Pair, Project
 from annotate.projects.people import step_down
 from annotate.projects.projects import checked
 from annotate.review.queue import release
+from annotate.suggestions import systems
 from annotate.suggestions.suggestions import request_suggestions
 
 
-@transaction.atomic
-def change_project(*, project: Project, **settings: Any) -> None:
-    """Blind and overlap shares apply to the pairs that no one has opened yet."""
+def change_project(*, project: Project, shown_system: str | None = None, **settings: Any) -> None:
+    """Blind and overlap shares, and the system that is shown, apply to the pairs that no one has opened yet."""
+    if "shown_columns" in settings:
+        settings["shown_columns"] = checked_columns(settings["shown_columns"], columns_of(project))
+    changes_system = shown_system not in (None, systems.shown_system(project))
+    with transaction.atomic():
+        _save(project, settings)
+        if changes_system:
+            systems.choose_system(project=project, name=shown_system or "")
+    if changes_system:
+        systems.restamp_all(project)
+
+
+def _save(project: Project, settings: dict[str, Any]) -> None:
     for name, value in settings.items():
         setattr(project, name, value)
     wanted = project.aligner
@@ -23,7 +42,11 @@ def change_project(*, project: Project, **settings: Any) -> None:
         settings["aligner"] = project.aligner
     project.save(update_fields=list(settings))
     stored = Project.objects.get(pk=project.pk)
-    if stored.size and "aligner" in settings:
+    if settings.get("archived"):
+        stored.jobs.unfinished().filter(queue=Queue.SUGGESTIONS).update(
+            state=JobState.CANCELLED, finished=timezone.now()
+        )
+    elif stored.size and {"aligner", "archived"} & settings.keys():
         request_suggestions(project=stored)
 
 
@@ -35,17 +58,50 @@ def remove_member(*, membership: Membership) -> None:
     release(project=membership.project, user=membership.user)
 
 
-#: Pairs deleted in one transaction, during which other projects' saves wait on SQLite.
-BATCH = 200
+#: Pairs deleted in one transaction, and how many a request deletes without a worker.
+_AT_ONCE = 200
+_QUICK_PAIRS = 2000
+
+
+def contents_of(project: Project) -> str:
+    pairs, work = project.size, project.annotations.filter(latest__isnull=False).count()
+    return f"{project}, with {pairs:,} pair{pluralize(pairs)} and {work:,} annotation{pluralize(work)}"
+
+
+def request_deletion(*, project: Project, name: str) -> None:
+    """`name` is the project's, typed as a confirmation. A large project is closed at once, and a worker deletes it."""
+    if name.strip() != project.name:
+        raise Refused(f"To delete {project}, give its name exactly. Nothing has been deleted.")
+    if project.size <= _QUICK_PAIRS:
+        delete_project(project=project)
+        return
+    with transaction.atomic():
+        _close(project)
+        about: dict[str, Any] = {"title": f"Delete {project}", "arguments": {"project": project.pk}}
+        enqueue(run_deletion, queue=Queue.IMPORTS, key=f"delete:{project.pk}", **about)
+
+
+def run_deletion(run: Run) -> None:
+    if project := Project.objects.filter(pk=run.job.arguments["project"]).first():
+        delete_project(project=project)
+
+
+def _close(project: Project) -> None:
+    unfinished = project.jobs.unfinished()
+    if job := unfinished.filter(interactive=False, state=JobState.RUNNING).exclude(queue=Queue.SUGGESTIONS).first():
+        raise Refused(f"“{job}” is running in {project}. Wait for it, or cancel it on the project's page.")
+    unfinished.update(state=JobState.CANCELLED, finished=timezone.now())
+    Project.objects.filter(pk=project.pk).update(size=0, last_position=0, archived=True)
+    project.memberships.all().delete()
 
 
 def delete_project(*, project: Project) -> None:
     """If it is interrupted, calling it again finishes the job."""
-    if job := project.jobs.unfinished().filter(interactive=False, state="running").first():
-        raise Refused(f"“{job}” is running in {project}. Wait for it, or cancel it on the project's page.")
-    Project.objects.filter(pk=project.pk).update(size=0, last_position=0)
-    while batch := list(Pair.objects.filter(project=project).values_list("pk", flat=True)[:BATCH]):
-        Pair.objects.filter(pk__in=batch).delete()
+    _close(project)
+    turns = Turns()
+    while some := list(project.all_pairs.values_list("pk", flat=True)[:_AT_ONCE]):
+        with turns.take():
+            Pair.objects.filter(pk__in=some).only("pk").delete()
     archives = list(project.versions.values_list("archive", flat=True))
     project.delete()
     for archive in archives:

@@ -13,6 +13,7 @@ from annotate.errors import Refused
 from annotate.jobs.models import Queue
 from annotate.projects import people
 from annotate.projects.access import membership_for, project_for
+from annotate.projects.columns import columns_of
 from annotate.projects.forms import MemberForm, SettingsForm
 from annotate.projects.models import Project, Role
 from annotate.projects.projects import count_states
@@ -58,7 +59,39 @@ def settings(request: HttpRequest, project_id: int) -> HttpResponse:
                 else:
                     messages.success(request, "The settings have been saved.")
                     return redirect(project)
-    return render(request, "workspace/settings.html", {"project": project, "form": form})
+    context = {
+        "project": project,
+        "form": form,
+        "systems": project.systems.all(),
+        "columns": columns_of(project),
+        "contents": projects.contents_of(project),
+    }
+    return render(request, "workspace/settings.html", context)
+
+
+@require_POST
+def change_shown(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = project_for(request, project_id, Role.MANAGER)
+    system, columns = request.POST.get("shown_system"), request.POST.getlist("shown_columns")
+    projects.change_project(project=project, shown_system=system, shown_columns=columns)
+    messages.success(request, "What annotators see has been saved.")
+    return redirect("settings", project_id)
+
+
+@require_POST
+def archive(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = project_for(request, project_id, Role.MANAGER)
+    projects.change_project(project=project, archived="restore" not in request.POST)
+    return redirect(project)
+
+
+@require_POST
+def delete(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = project_for(request, project_id, Role.MANAGER)
+    contents = projects.contents_of(project)
+    projects.request_deletion(project=project, name=request.POST.get("name", ""))
+    messages.success(request, f"Deleted {contents}.")
+    return redirect("projects")
 
 
 @require_safe

@@ -40,6 +40,8 @@ TABLE = [
     (MANAGERS, "api:send-back api:excluded api:fix-text dashboard api:dashboard"),
     (MANAGERS, "upload preview discard-upload export download-export"),
     (MANAGERS, "api:import api:uploads api:upload api:import-upload api:export api:export-summary"),
+    (MANAGERS, "batches rename-batch remove-batch api:batches api:batch api:batch-removal"),
+    (MANAGERS, "change-shown archive-project delete-project api:project.delete"),
     (MANAGERS, "scheme download-scheme api:scheme.put api:scheme-trial"),
     (MEMBERS, "api:scheme.get api:implied-edge api:proposals"),
     (OWNER, "withdraw-proposal api:proposal"),

@@ -27,6 +27,7 @@ def path_values(project, annotator, manager):
     make_reset_link(membership=membership, by=manager.user)
     return {
         "project_id": project.pk,
+        "number": project.batches.first().number,
         "pair_id": task["pair"]["id"],
         "annotation_id": task["id"],
         "user_id": annotator.user.pk,

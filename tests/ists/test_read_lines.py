@@ -80,7 +80,7 @@ def test_the_first_accent_may_come_late_in_a_windows_file(write):
 def test_a_long_file_of_emoji_is_read(write, encoding, padding):
     path = write("1.txt", (padding + "😊😊😊😊😊😊😊😊😊😊\n" * 2000).encode(encoding))
     *_, last = read_pairs([path, write("2.txt", "b\n" * 2000)])
-    assert last.tokens1 == ("😊" * 10,)
+    assert "".join(last.tokens1) == "😊" * 10
 
 
 @pytest.mark.parametrize(

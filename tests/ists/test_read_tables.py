@@ -8,8 +8,8 @@ import pytest
 
 from ists import reading
 from ists.columns import Columns, ColumnsNeeded
+from ists.findings import Findings
 from ists.pairs import Pair
-from ists.preview import sample_table
 
 CLEAN = 'id,sentence1,sentence2,genre\n4,"Café, €5.","He said ""no""",news\n5,Rain; snow,It rains,\n'
 PAIRS = [
@@ -84,11 +84,15 @@ def test_every_bad_row_is_listed_with_the_line_it_starts_on(write, refused):
 
 def test_unknown_columns_are_asked_for_and_can_be_chosen(write):
     path = write("a.csv", "My pairs\nno;old;new\n7;a;b\n")
+    findings = Findings()
     with pytest.raises(ColumnsNeeded, match='The columns are "no", "old", "new"'):
-        read_pairs([path])
-    sample = sample_table([path], Columns())
-    assert (sample.names, sample.rows, sample.chosen) == (["no", "old", "new"], [["7", "a", "b"]], Columns())
-    assert sample_table([write("b.csv", "ID,old,new\n7,a,b")], Columns()).chosen.id == "ID"
+        read_pairs([path], Columns(), reading.ReadAs(), findings)
+    sample = findings.table
+    assert (sample.names, sample.rows, sample.chosen) == (
+        ["no", "old", "new"],
+        [["7", "a", "b"]],
+        Columns(header_row=2),
+    )
     assert list(read_pairs([path], Columns("new", "old", "no"))) == [Pair("7", ("b",), ("a",))]
     assert list(read_pairs([path], Columns("2", "3"))) == [Pair(None, ("a",), ("b",), metadata={"no": "7"})]
 
@@ -116,7 +120,7 @@ def test_dates_and_unnamed_columns_of_a_workbook_are_metadata(tmp_path):
 
 
 def test_a_second_sheet_of_pairs_is_not_dropped_in_silence(tmp_path, refused):
-    assert "both hold pairs" in refused(workbook(tmp_path / "a.xlsx", May=ROWS, June=ROWS))[0]
+    assert "could each hold pairs" in refused(workbook(tmp_path / "a.xlsx", May=ROWS, June=ROWS))[0]
 
 
 @pytest.mark.parametrize(("noise", "cause"), [(0, "unpacks to"), (100_000, "larger than 2 MB")])

@@ -59,3 +59,8 @@ def test_scoring_accepts_what_the_checker_does(write):
     text = block("9 <==> 9 // EQUI // 5 //", "0 1 <==> 1 // REL // 2 //") + block("1 <==> 1 // NOALI // NIL //")
     [pair] = read_for_scoring(write("a.wa", text))
     assert pair.links == (Link((8,), (8,), "EQUI", 5), Link((), (0,), "REL", 2), Link((0,), (0,), "NOALI"))
+
+
+def test_scoring_takes_a_file_that_has_only_links(write):
+    text = '<sentence id="1" status="">\n<alignment>\n1 <==> 2 // EQUI // 5 //\n</alignment>\n</sentence>\n'
+    assert read_for_scoring(write("a.wa", text))[0].links == (Link((0,), (1,), "EQUI", 5),)

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ists.reading import read_pairs
-from ists.tokens import tokenise
+from ists.tokens import letters, tokenise
 
 
 @pytest.mark.parametrize(
@@ -19,6 +19,8 @@ from ists.tokens import tokenise
         ("N. Korea meets terminal A.", "N. Korea meets terminal A ."),
         ("See (https://example.org/a?b=1,2).", "See ( https://example.org/a?b=1,2 ) ."),
         ("Fixed👩‍🔧👍🏽 cafe\u0301\nnow", "Fixed 👩‍🔧 👍🏽 cafe\u0301 now"),
+        ("a \u200b the\u200b co\u00adop\u200d\ufeff one\u200btwo \u200c", "a the coop one two"),
+        ("می\u200cروم", "می\u200cروم"),
         ("a <==> b // c", "a <==> b // c"),
     ],
 )
@@ -28,10 +30,11 @@ def test_text_is_split_as_the_official_data_is(text, tokens):
 
 @settings(max_examples=200)
 @given(st.text() | st.text("an't.s’,:1 $%(-\"U"))
-def test_only_white_space_is_lost(text):
+def test_only_spacing_is_lost(text):
     tokens = tokenise(text)
-    assert all(tokens)
-    assert "".join(tokens) == "".join(text.split())
+    assert all(map(letters, tokens))
+    assert letters("".join(tokens)) == letters(text)
+    assert not text.isprintable() or "".join(tokens) == "".join(text.split())
 
 
 def test_official_sentences_keep_their_tokens(test_data):

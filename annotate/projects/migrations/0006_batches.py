@@ -51,6 +51,7 @@ class Migration(migrations.Migration):
                 ('number', models.PositiveIntegerField()),
                 ('name', models.CharField(max_length=120)),
                 ('files', models.JSONField(default=list)),
+                ('columns', models.JSONField(default=list)),
                 ('created', models.DateTimeField(default=django.utils.timezone.now)),
                 ('stage', models.CharField(choices=[('importing', 'Importing'), ('ready', 'Ready'), ('removing', 'Removing'), ('removed', 'Removed')], default='ready', max_length=10)),
                 ('counts', models.JSONField(default=dict)),

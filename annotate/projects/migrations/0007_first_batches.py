@@ -12,10 +12,13 @@ def make_batches(apps, schema_editor):
     Project, Pair = apps.get_model("projects", "Project"), apps.get_model("projects", "Pair")
     Project.objects.update(last_position=F("size"))
     for project in Project.objects.filter(pk__in=Pair.objects.values("project")):
-        batch = project.batches.create(
-            number=1, name="Earlier imports", created=project.created, counts={"added": project.size}
-        )
-        Pair.objects.filter(project=project).update(batch=batch)
+        pairs = Pair.objects.filter(project=project)
+        columns = {name: None for row in pairs.values_list("metadata", flat=True).iterator() for name in row}
+        known = {"created": project.created, "counts": {"added": project.size}, "columns": [*columns][:500]}
+        pairs.update(batch=project.batches.create(number=1, name="Earlier imports", **known))
+        # What an interrupted import has left is cleared by the next one.
+        if (staged := pairs.filter(position__gt=project.size)).exists():
+            staged.update(batch=project.batches.create(number=2, name="Interrupted import", stage="importing"))
     last = 0
     while rows := list(Pair.objects.filter(pk__gt=last).order_by("pk").values_list("pk", "text1", "text2")[:AT_ONCE]):
         with schema_editor.connection.cursor() as cursor:

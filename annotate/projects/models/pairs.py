@@ -42,6 +42,8 @@ class Batch(models.Model):
     number = models.PositiveIntegerField()
     name = models.CharField(max_length=120)
     files = models.JSONField(default=list)
+    #: The names of their other columns, which its pairs keep as metadata.
+    columns = models.JSONField(default=list)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.READY)

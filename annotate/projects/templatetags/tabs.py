@@ -20,6 +20,7 @@ GROUPS = {
         Role.MANAGER,
         {
             "dashboard": "Dashboard",
+            "batches": "Batches",
             "models": "Models",
             "export": "Export",
             "scheme": "Scheme",
@@ -29,7 +30,7 @@ GROUPS = {
     ),
 }
 #: Pages without a tab, and the page that each belongs to.
-_UNDER = {"pair": "pairs", "stuck": "pairs", "preview": "project"}
+_UNDER = {"pair": "pairs", "stuck": "pairs", "preview": "project", "remove-batch": "batches"}
 
 
 class Tab(NamedTuple):

@@ -1,7 +1,10 @@
+import gzip
+
 import pytest
+from django.core.management import CommandError
 from django.utils.html import strip_tags
 
-from annotate.exchange import imports, uploads
+from annotate.exchange import uploads
 from annotate.exchange.models import Upload
 from annotate.jobs.runs import work
 
@@ -53,7 +56,7 @@ def test_a_large_upload_goes_to_a_worker_through_any_storage(
     send, manager, project, monkeypatch, settings, text, state, size
 ):
     settings.STORAGES = {**settings.STORAGES, "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}
-    monkeypatch.setattr(imports, "QUICK_BYTES", 0)
+    monkeypatch.setattr(uploads, "QUICK_BYTES", 0)
     response = send("import", {"a.csv": text})
     assert response.status_code == 202
     assert send("import", {"b.csv": CSV}).status_code == 409
@@ -99,3 +102,46 @@ def test_an_upload_is_reached_only_through_its_own_project(send, project, admini
 def test_the_preview_shows_given_chunks(send, manager):
     url = send("uploads", {"1.txt": "[ A dog ] [ runs ]", "2.txt": "[ It ] [ moves ]"}, prefix="").url
     assert "[ A dog ] [ runs ]" in strip_tags(manager.get(url).text).replace("&nbsp;", " ")
+
+
+def test_bad_rows_are_refused_with_an_offer_and_listed_when_skipped(send, command, tmp_path):
+    (tmp_path / "a.csv").write_text(text := CSV + "alone\n")
+    assert send("import", {"a.csv": text}).json()["needs"] == "skip_bad"
+    preview = send("uploads", {"a.csv": text}).json()
+    assert (preview["refused"], preview["counts"]["added"], preview["counts"]["bad"]) == (False, 1, 1)
+    assert send("import", {"a.csv": text}, skip_bad=True).json()["result"]["skipped"] == [
+        "a.csv, line 3: Sentence 2 is empty."
+    ]
+    with pytest.raises(CommandError, match="--skip-bad"):
+        command("import_pairs", "New", tmp_path / "a.csv")
+    assert "Skipped a.csv, line 3: Sentence 2" in command("import_pairs", "New", tmp_path / "a.csv", "--skip-bad")
+
+
+def test_the_preview_names_the_encoding_and_can_change_it(send, manager, project):
+    preview = send(
+        "uploads", {"a.csv": "s1;s2\nМост закрывают на ночь.;Ночью нельзя проехать.\n".encode("cp1251")}
+    ).json()
+    assert (preview["choices"][0], preview["pairs"][0]["sentence1"][0]) == ("Read a.csv as Windows-1251.", "Мост")
+    url = f"/api/projects/{project.pk}/uploads/{preview['id']}/"
+    assert manager.get(url, {"encoding": "KOI8-R"}).json()["pairs"][0]["sentence1"][0] == "лНЯР"
+    assert manager.get(url, {"encoding": "utf-8"}).json()["problems"][0]["line"] == 2
+    assert manager.get(url, {"encoding": "rot13"}).status_code == 400
+
+
+def test_a_worker_counts_a_small_archive_of_many_pairs(send, manager, project, table, monkeypatch):
+    monkeypatch.setattr(uploads, "QUICK_PAIRS", 10)
+    preview = send("uploads", {"a.csv.gz": gzip.compress(table(1200).read_bytes())}).json()
+    assert (preview["counts"], preview["job"]["state"], len(preview["pairs"])) == (None, "queued", 5)
+    work("imports")
+    url = f"/api/projects/{project.pk}/uploads/{preview['id']}/"
+    assert manager.get(url).json()["counts"]["added"] == 1200
+    assert manager.post(url + "import/").status_code == 202
+
+
+def test_only_chosen_columns_can_be_filtered_on(send, manager, project):
+    send("import", {"a.csv": "s1,s2,Genre,score\na,b,News,5\nc,d,sport,5\n"}, show="genre")
+    url = f"/api/projects/{project.pk}/pairs/"
+    assert [pair["key"] for pair in manager.get(url, {"column": "Genre", "value": "news"}).json()["results"]] == ["1"]
+    assert manager.get(url, {"column": "score", "value": "5"}).status_code == 400
+    assert manager.patch(f"/api/projects/{project.pk}/", {"shown_columns": ["score"]}).status_code == 200
+    assert manager.get(url, {"column": "score", "value": "5"}).json()["count"] == 2

@@ -4,7 +4,7 @@ from typing import Any
 from annotate.commands import LigatureCommand
 from annotate.errors import Refused
 from annotate.projects.projects import project_named
-from annotate.workspace.projects import delete_project
+from annotate.workspace.projects import contents_of, delete_project
 
 
 class Command(LigatureCommand):
@@ -16,7 +16,7 @@ class Command(LigatureCommand):
 
     def handle(self, *, name: str, yes: bool, **options: Any) -> None:
         project = project_named(name)
-        contents = f"{project}, with {project.size:,} pairs and {project.annotations.count():,} annotations"
+        contents = contents_of(project)
         if not yes:
             raise Refused(f"This would delete {contents}, for good. Add --yes to do it.")
         delete_project(project=project)
