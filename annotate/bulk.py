@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 from django.db import connection
@@ -12,6 +13,7 @@ from django.db.models import Model
 _FIRST_REST = 0.25
 #: SQLite's waiting writers try again at least this often.
 _LONGEST_REST = 0.1
+_ROWS_A_STATEMENT = 50
 
 
 class Turns:
@@ -47,7 +49,12 @@ def insert(model: type[Model], names: Sequence[str], rows: Sequence[Sequence[Any
     literal = connection.schema_editor().quote_value
     values = ", ".join([*["%s"] * len(names), *(literal(value).replace("%", "%%") for value in rest.values())])
     with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {_table(model)} ({columns}) VALUES ({values})", rows)
+        # A statement opens every index of the table, so each takes many rows.
+        whole = len(rows) - len(rows) % _ROWS_A_STATEMENT
+        for some, count in ((rows[:whole], _ROWS_A_STATEMENT), (rows[whole:], 1)):
+            if some:
+                sql = f"INSERT INTO {_table(model)} ({columns}) VALUES {', '.join([f'({values})'] * count)}"
+                cursor.executemany(sql, [[*chain(*some[at : at + count])] for at in range(0, len(some), count)])
 
 
 def update(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -49,10 +49,10 @@ def _transfers(server: Server, size: int) -> dict[str, tuple[float, float]]:
     server.run("migrate")
     commands = ["import_pairs raw raw.csv", "import_pairs gold gold.jsonl --gold", "export_gold gold -o export"]
     commands += ["backup backup.zip"]
-    return {command: _seconds_and_megabytes(server, command) for command in commands}
+    return {command: seconds_and_megabytes(server, command) for command in commands}
 
 
-def _seconds_and_megabytes(server: Server, command: str) -> tuple[float, float]:
+def seconds_and_megabytes(server: Server, command: str) -> tuple[float, float]:
     began = time.perf_counter()
     process = server.spawn(*command.split())
     _, process.returncode, usage = os.wait4(process.pid, 0)

@@ -16,14 +16,14 @@ from typing import IO, NamedTuple
 
 from ists.errors import InputError, Problems, refusal
 from ists.findings import Findings
-from ists.limits import MAX_MEMBERS, MAX_RATIO, MAX_UNPACKED, UNCHECKED_BYTES
+from ists.limits import MAX_MEMBERS, MAX_UNPACKED, UNPACKING_LIMIT, most_unpacked
 from ists.text import ENCODINGS, UTF_8, encoding_of, read_blocks
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _STREAMS = {b"\x1f\x8b": gzip.open, b"BZh91AY&SY": bz2.open, b"\xfd7zXZ": lzma.open}
 PARQUET, OLD_EXCEL = b"PAR1", b"\xd0\xcf\x11\xe0"
-#: What lies in an archive beside the data.
-_LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)")
+#: What lies in an archive beside the data, folders first.
+_LITTER = re.compile(r"(^|/)($|__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)")
 _PAPERS = re.compile(
     r"(^|/)(\d*read_?me|licen[cs]e|copying|citation|changelog|changes)[^/]*$"
     r"|\.(md|rst|pdf|docx?|rtf|html?|bib|py|pl|sh|ipynb|ya?ml|toml|png|jpe?g|svg)$",
@@ -81,7 +81,7 @@ class _Unpacking:
 
     def contents(self, path: Path) -> list[Given]:
         self.name = path.name
-        self.allowed = min(MAX_UNPACKED, self.bytes + max(UNCHECKED_BYTES, MAX_RATIO * path.stat().st_size))
+        self.allowed = min(MAX_UNPACKED, self.bytes + most_unpacked(path.stat().st_size))
         if not (files := list(self._opened(Given(path), 0))):
             raise refusal(path.name, "The archive holds no data files.")
         return files
@@ -111,7 +111,7 @@ class _Unpacking:
 
     def _from_zip(self, path: Path) -> Iterator[Given]:
         with zipfile.ZipFile(path) as archive:
-            entries = [entry for entry in archive.infolist() if not entry.is_dir() and self._is_data(entry.filename)]
+            entries = [entry for entry in archive.infolist() if self._is_data(entry.filename)]
             # zipfile never unpacks more than an entry declares, so a bomb is refused unread.
             self._check(self.bytes + sum(entry.file_size for entry in entries))
             for entry in sorted(entries, key=lambda entry: entry.filename):
@@ -158,10 +158,7 @@ class _Unpacking:
 
     def _check(self, size: int) -> None:
         if size > self.allowed:
-            limit = f"{MAX_UNPACKED >> 30} GB, and {MAX_RATIO} times the packed size"
-            raise refusal(
-                self.name, f"The archive unpacks to more than {self.allowed >> 20:,} MB. The limit is {limit}."
-            )
+            raise refusal(self.name, f"The archive unpacks to more than {self.allowed >> 20:,} MB. {UNPACKING_LIMIT}")
 
     def as_utf_8(self, path: Path, encoding: str | None, findings: Findings) -> Path:
         if magic(path).startswith((*_ZIP, PARQUET, OLD_EXCEL)):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ists.errors import Problems
+from ists.errors import Problems, refusal
 from ists.text import read_lines
 from ists.xlsx import Row
 
@@ -14,6 +14,7 @@ from ists.xlsx import Row
 DELIMITERS = "\t;|,"
 #: So many cells with a comma, all of them in quotes, are a spreadsheet's doing.
 _TELLING_CELLS = 3
+_LINES_A_ROW = 500
 
 
 class Dialect(NamedTuple):
@@ -42,7 +43,7 @@ def settled(path: Path, dialect: Dialect, encoding: str | None = None) -> Dialec
             bare_commas, width = bare_commas or "," in row, width or row.count(dialect.delimiter)
             continue
         quotes, parts = row.count('"'), [row]
-        while quotes % 2 and len(parts) < 100 and (more := next(lines, "")):
+        while quotes % 2 and len(parts) < _LINES_A_ROW and (more := next(lines, "")):
             quotes += more.count('"')
             parts.append(more)
         if not well_quoted.fullmatch(row := "".join(parts)):
@@ -72,7 +73,7 @@ def read_rows(path: Path, dialect: Dialect, problems: Problems, encoding: str | 
 
     def row_lines() -> Iterator[str]:
         yield taken[0][1]
-        while more := next_line():
+        while len(taken) < _LINES_A_ROW and (more := next_line()):
             taken.append(more)
             yield more[1]
 
@@ -88,6 +89,10 @@ def read_rows(path: Path, dialect: Dialect, problems: Problems, encoding: str | 
             if "expected after" in str(error) and len(taken) == 1:
                 cause = 'Text follows a closing quote. Put the whole cell in quotes, and write "" for each inside it.'
             else:
-                cause = f"A quote is never closed, or a cell has more than {csv.field_size_limit():,} characters."
+                cause = (
+                    f"A quote is never closed, within {_LINES_A_ROW} lines and {csv.field_size_limit():,} characters."
+                )
             problems.add(path.name, number, cause)
+            if len(taken) == _LINES_A_ROW and problems.unlisted:  # Each such row has been read many times over.
+                raise refusal(path.name, cause, number) from None
             given_back += reversed(taken[1:])

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 
 from ists.errors import InputError, Problems, refusal
-from ists.limits import MAX_JSON_OBJECT, MAX_LINE
+from ists.limits import HAS_NUL, MAX_COLUMNS, MAX_JSON_OBJECT, MAX_LINE
 from ists.text import UTF_8, read_blocks, read_lines
 
 Records = Iterator[tuple[int, dict[str, Any]]]
@@ -18,6 +18,7 @@ Records = Iterator[tuple[int, dict[str, Any]]]
 #: Python writes a missing number as NaN, which is no JSON.
 _LENIENT = json.JSONDecoder(parse_constant=lambda _: None)
 _BETWEEN = re.compile(r"[\s,]*")
+_UNSTORABLE = "The record is nested too deeply, or holds a huge number or half a character."
 _NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
 
 
@@ -35,7 +36,8 @@ def read_records(path: Path, problems: Problems, encoding: str = UTF_8) -> Recor
 def _values(path: Path, problems: Problems, encoding: str) -> Iterator[tuple[int, Any]]:
     first, second = [*islice(filter(str.strip, read_blocks(path, encoding)), 2), "", ""][:2]
     several_lines = first.endswith("\n") and second.lstrip()[:1] == first.lstrip()[:1] and first.rstrip()[-1] in "]}"
-    if several_lines or (first.lstrip()[:1] == "{" and path.suffix.lower() != ".json" and first.strip() != "{"):
+    one_document = first.lstrip()[:1] == "[" or first.strip() == "{" or path.suffix.lower() == ".json"
+    if several_lines or not one_document:
         return _lines(path, problems, encoding)
     if first.lstrip()[:1] == "[":
         return _streamed(path, encoding, in_array=True)
@@ -65,20 +67,17 @@ def _lines(path: Path, problems: Problems, encoding: str) -> Iterator[tuple[int,
             problems.add(path.name, number, _UNSTORABLE)
         else:
             if "\\u0000" in line and _NUL.search(line):
-                problems.add(path.name, number, _HAS_NUL)
+                problems.add(path.name, number, HAS_NUL)
             else:
                 yield number, value
 
 
-_UNSTORABLE = "The record is nested too deeply, or holds a huge number or half a character."
-_HAS_NUL = "The text holds a NUL character."
-
-
 def _storable(value: Any) -> Any:
     try:
-        return orjson.loads(orjson.dumps(value))
+        orjson.dumps(value)
     except orjson.JSONEncodeError:
         raise ValueError from None
+    return value
 
 
 def _streamed(path: Path, encoding: str, *, in_array: bool) -> Iterator[tuple[int, Any]]:
@@ -99,7 +98,7 @@ def _streamed(path: Path, encoding: str, *, in_array: bool) -> Iterator[tuple[in
         try:
             value, end = _LENIENT.raw_decode(text, place)
             if _NUL.search(text, place, end):
-                raise refusal(path.name, _HAS_NUL, line)
+                raise refusal(path.name, HAS_NUL, line)
             value = _storable(value)
         except json.JSONDecodeError as error:
             if ended and place == len(text) and not (in_array and opened):
@@ -125,7 +124,7 @@ def _streamed(path: Path, encoding: str, *, in_array: bool) -> Iterator[tuple[in
             advance(end)
 
 
-def _held(document: Any) -> list[Any] | None:
+def _held(document: Any) -> Iterable[Any] | None:
     """The records in an object: under one of its keys, each under its id, or as its columns. None if it is one."""
     if not isinstance(document, dict) or not (values := list(document.values())) or "tokens1" in document:
         return None
@@ -134,12 +133,13 @@ def _held(document: Any) -> list[Any] | None:
     lists = [value for value in values if isinstance(value, list) and value and isinstance(value[0], dict | list)]
     if lists:
         return [record for records in lists for record in records]
+    columnar = len(values) <= MAX_COLUMNS and not any(map(str.isdigit, document))
     if all(isinstance(value, list) for value in values) and len(values) > 1:
-        return [dict(zip(document, row, strict=True)) for row in zip_longest(*values)]
+        return values if not columnar else (dict(zip(document, row, strict=True)) for row in zip_longest(*values))
     if not all(isinstance(value, dict) for value in values):
         return None
-    if values[0] and all(key.isdigit() for key in values[0]):  # As pandas writes a table.
-        return [{name: column.get(row) for name, column in document.items()} for row in values[0]]
+    if columnar and values[0] and all(map(str.isdigit, values[0])):  # As pandas writes a table.
+        return ({name: column.get(row) for name, column in document.items()} for row in values[0])
     if len(values) == 1:
         return _held(values[0])
     return [{"id": key, **record} for key, record in document.items()]

@@ -16,6 +16,7 @@ from ists.delimited import DELIMITERS
 from ists.errors import InputError, Problem, Question, quoted, refusal
 from ists.findings import Findings
 from ists.languages import ENGLISH, Languages
+from ists.limits import MAX_COLUMNS
 from ists.text import encoding_of, read_blocks
 
 ACCEPTED = (
@@ -185,7 +186,7 @@ def kind_of(path: Path, *, alone: bool) -> Kind:
 
 def _is_table(lines: Sequence[str]) -> bool:
     """Sentences have commas, so only tabs or a header show a table."""
-    headed = any(named(line.split(delimiter), USUAL) for line in lines for delimiter in DELIMITERS)
+    headed = any(named(line.split(delimiter, MAX_COLUMNS), USUAL) for line in lines for delimiter in DELIMITERS)
     return headed or sum("\t" in line for line in lines) > len(lines) / 2
 
 

@@ -14,7 +14,7 @@ from ists.xlsx import Row
 #: How many rows that are not blank are looked at, and how many of them may come before the header.
 SAMPLE, _ABOVE = 100, 30
 #: What stands between two sentences that share a cell.
-BETWEEN = re.compile(r"\s*(?:[\n\t]|\\n|\|\|\|)\s*")
+_BETWEEN = re.compile(r"[\n\t]|\\n|\|\|\|")
 _WORD = re.compile(r"(?<![^\s\"'“‘«¿¡(\[])[^\W\d_](?![^\s]*[/_])")
 _PARSE = re.compile(r"\((?:ROOT|S|TOP)\b|\( \(|\{\"|\[[\"'{]")
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?(e[-+]?\d+)?%?", re.IGNORECASE)
@@ -87,11 +87,23 @@ def _holding_sentences(rows: Sequence[Sequence[str]]) -> tuple[int, int] | None:
     held = [place for place in range(width) if lengths[place] >= _LEAST_WORDS]
     if len(held) > 2:  # A note that is the same on every row is no sentence.
         held = [place for place in held if len({*cells[place]}) > 1 or len(rows) < 3]
-    if len(held) == 1 and sum(len(BETWEEN.split(cell.strip())) == 2 for cell in cells[held[0]]) > len(rows) / 2:
+    if len(held) == 1 and sum(len(_parts(cell)) == 2 for cell in cells[held[0]]) > len(rows) / 2:
         return held[0], held[0]
     if width == 2 and held and min(lengths) >= 1.5:
         return 0, 1
     return (held[0], held[1]) if len(held) == 2 else None
+
+
+def _parts(cell: str) -> list[str]:
+    return [*filter(None, map(str.strip, _BETWEEN.split(cell)))]
+
+
+def both_in(cell: str, column: str) -> list[str]:
+    if len(parts := _parts(cell)) != 2:
+        raise ValueError(
+            f"{quoted(column)} should hold two sentences, each on a line of its own, and has {len(parts)}."
+        )
+    return parts
 
 
 def _words(cell: str) -> float:

@@ -12,11 +12,10 @@ from ists.errors import InputError, quoted, refusal
 from ists.findings import SHOWN_ROWS, Findings, TableSample
 from ists.jsonl import id_from, is_own, own_pair, tokens_from
 from ists.languages import Languages
-from ists.layout import BETWEEN, SAMPLE, Layout, places_of, said_of
+from ists.layout import SAMPLE, Layout, both_in, places_of, said_of
 from ists.limits import MAX_COLUMNS, MAX_METADATA, TOO_MUCH_METADATA
 from ists.pairs import Pair
 from ists.splitting import Rows, Typed
-from ists.tables import not_two
 
 #: The keys and list places that lead to a value. Its name is these with dots between them, places from 1.
 Route = tuple[str | int, ...]
@@ -99,9 +98,7 @@ def _shown(value: Any) -> str:
 def _typed(record: dict[str, Any], first: Route, second: Route, id_route: Route | None) -> Typed:
     one, two = _sentence(record, first), _sentence(record, second)
     if first == second:
-        if len(both := BETWEEN.split(one) if isinstance(one, str) else [""]) != 2:
-            raise ValueError(not_two(_name(first), len(both)))
-        one, two = both
+        one, two = both_in(one if isinstance(one, str) else " ".join(one), _name(first))
     try:
         pair_id = id_from(_at(record, id_route)) if id_route else None
     except LookupError:

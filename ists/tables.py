@@ -12,7 +12,7 @@ from ists.errors import Problem, Problems, Question, quoted, refusal
 from ists.filesets import ACCEPTED
 from ists.findings import SHOWN_ROWS, Findings, TableSample
 from ists.languages import Languages
-from ists.layout import BETWEEN, SAMPLE, HeaderNeeded, Layout, layout_of, said_of
+from ists.layout import SAMPLE, HeaderNeeded, Layout, both_in, layout_of, said_of
 from ists.limits import MAX_COLUMNS, MAX_METADATA, TOO_MUCH_METADATA
 from ists.splitting import Rows, Typed
 from ists.text import UTF_8
@@ -125,10 +125,11 @@ def _typed(grid: _Grid, columns: Columns, findings: Findings, *, ragged: bool) -
         if header and one.casefold() == header[first] and two.casefold() == header[second]:
             continue
         if first == second:
-            if len(both := BETWEEN.split(one)) != 2:
-                problems.add(grid.name, line, not_two(names[first], len(both)))
+            try:
+                one, two = both_in(one, names[first])
+            except ValueError as error:
+                problems.add(grid.name, line, str(error))
                 continue
-            one, two = both
         metadata = {names[place]: cell for place in others if (cell := cells[place].strip())} if others else {}
         if metadata and sum(map(len, metadata.values())) > MAX_METADATA:
             problems.add(grid.name, line, TOO_MUCH_METADATA)
@@ -137,10 +138,6 @@ def _typed(grid: _Grid, columns: Columns, findings: Findings, *, ragged: bool) -
         if pair_id and pair_id.endswith(".0") and pair_id[:-2].isdigit():  # pandas writes 12.0 if a column has a gap.
             pair_id = pair_id[:-2]
         yield line, Typed(pair_id, one, two, metadata)
-
-
-def not_two(column: str, count: int) -> str:
-    return f"{quoted(column)} should hold both sentences, each on a line of its own, and has {count}."
 
 
 def _check(grid: _Grid, columns: Columns, findings: Findings) -> None:

@@ -4,9 +4,8 @@ import codecs
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
 
-from ists.errors import InputError, quoted, refusal
+from ists.errors import quoted, refusal
 from ists.limits import MAX_LINE
 
 UTF_8 = "utf-8"
@@ -66,47 +65,26 @@ def _telling_blocks(path: Path) -> Iterator[bytes]:
                 return
 
 
-def open_text(path: Path, encoding: str) -> TextIO:
-    """Bytes that cannot be decoded come as surrogates, for `check_text` to find on their own line."""
-    return path.open(encoding="utf-8-sig" if encoding == UTF_8 else encoding, errors="surrogateescape")
-
-
-def check_text(text: str) -> None:
-    if "\0" in text:
-        raise UnicodeError
-    if not text.isascii():
-        text.encode()
-
-
-def not_text(name: str, encoding: str, line: int | None) -> InputError:
-    cause = f"This is not text in {ENCODINGS.get(encoding, encoding)}."
-    return refusal(name, f"{cause} Name the file's encoding, or save it as UTF-8.", line)
-
-
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     """The lines of a text file, each ending as in Unix."""
-    encoding, number = encoding or encoding_of(path), 0
-    try:
-        with open_text(path, encoding) as stream:
-            while line := stream.readline(MAX_LINE + 1):
-                number += 1
-                if len(line) > MAX_LINE:
-                    raise refusal(path.name, f"The line is longer than {MAX_LINE:,} characters.", number)
-                check_text(line)
-                # Files that were joined end to end have a byte-order mark where each began.
-                yield line.removeprefix("\ufeff") or "\n"
-    except UnicodeError:
-        raise not_text(path.name, encoding, number or None) from None
+    for number, line in enumerate(read_blocks(path, encoding or encoding_of(path), MAX_LINE + 1), 1):
+        if len(line) > MAX_LINE:
+            raise refusal(path.name, f"The line is longer than {MAX_LINE:,} characters.", number)
+        # Files that were joined end to end have a byte-order mark where each began.
+        yield line.removeprefix("\ufeff") or "\n"
 
 
-def read_blocks(path: Path, encoding: str) -> Iterator[str]:
-    """The text of a file whose lines may be of any length."""
-    line = 1
+def read_blocks(path: Path, encoding: str, longest: int = _BLOCK) -> Iterator[str]:
+    """The lines, each in as many pieces as it takes."""
+    line, advice = 1, "Name the file's encoding, or save it as UTF-8."
     try:
-        with open_text(path, encoding) as stream:
-            while block := stream.readline(_BLOCK):
-                check_text(block)
-                line += block.endswith("\n")
+        with path.open(encoding="utf-8-sig" if encoding == UTF_8 else encoding, errors="surrogateescape") as stream:
+            while block := stream.readline(longest):
+                if "\0" in block:
+                    raise refusal(path.name, f"This is not text: it holds a NUL character. {advice}", line)
+                if not block.isascii():
+                    block.encode()  # Undecodable bytes fail here, on their own line and not where the buffer began.
+                line += block[-1] == "\n"
                 yield block
     except UnicodeError:
-        raise not_text(path.name, encoding, line) from None
+        raise refusal(path.name, f"This is not text in {ENCODINGS.get(encoding, encoding)}. {advice}", line) from None

@@ -37,12 +37,12 @@ _SPACING = re.compile(rf"[{_MARKS}\u200b-\u200d]")
 
 def words_of(text: str) -> list[str]:
     """What stands between spaces, a zero-width one too, without what no one can see."""
-    return (text if text.isascii() else _INVISIBLE.sub("", text.replace("\u200b", " "))).split()
+    return (text if text.isascii() or text.isprintable() else _INVISIBLE.sub("", text.replace("\u200b", " "))).split()
 
 
 def letters(text: str) -> str:
     """The text without its spacing, visible or not: what all its tokenisations share."""
-    return "".join((text if text.isascii() else _SPACING.sub("", text)).split())
+    return text.replace(" ", "") if text.isprintable() else "".join(_SPACING.sub("", text).split())
 
 
 def tokenise(text: str, language: str = "en") -> tuple[str, ...]:
@@ -52,13 +52,16 @@ def tokenise(text: str, language: str = "en") -> tuple[str, ...]:
     if not text.isascii() and UNSPACED_SCRIPT.search(text):
         parts = (_break_word(word, "zh") if UNSPACED_SCRIPT.search(word) else _split_word(word) for word in words)
         return tuple(token for part in parts for token in part)
-    tokens: list[str] = []
-    for word in words:
-        if word.isalnum():
-            tokens.append(word)
-        else:
-            tokens += _split_word(word)
-    if len(tokens) > 1 and _INITIAL.fullmatch(tokens[-1]):  # "… to terminal A." ends a sentence, not an initial.
+    tokens = words
+    if not all(map(str.isalnum, words)):
+        tokens = []
+        for word in words:
+            if word.isalnum():
+                tokens.append(word)
+            else:
+                tokens += _split_word(word)
+    if len(tokens) > 1 and len(tokens[-1]) in (2, 3) and _INITIAL.fullmatch(tokens[-1]):
+        # "… to terminal A." ends a sentence, and is no initial.
         tokens[-1:] = tokens[-1][:-1], "."
     return tuple(tokens)
 

@@ -183,7 +183,8 @@ def _summary(counts: Counts, spool: Spool, system: System | None) -> str:
     say(counts.changed - counts.predicted, "that {was,were} there changed; removing the batch undoes that.")
     say(counts.held_back, "{was,were} left unchanged, because of people's work. To change those too: --overwrite.")
     if not options.replace:
-        say(counts.similar, "{has,have} the id and nearly the text of an earlier pair. To replace those: --replace.")
+        advice = "To replace it instead, remove this batch and import with --replace."
+        say(counts.similar, f"{{has,have}} the id and nearly the text of an earlier pair. {advice}")
     say(counts.renumbered, f"{{was,were}} given a new id; the old one is kept as “{ORIGINAL_ID}” in the metadata.")
     say(counts.bad, "bad {row was,rows were} skipped.")
     if spool.with_links and not (options.gold or options.suggestions):

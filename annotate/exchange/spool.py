@@ -32,7 +32,7 @@ from ists.suggestions import without_advice
 
 MAX_PAIRS = 1_000_000
 #: Rows are matched and stored so many at a time, or fewer if they are large.
-SLICE = 1000
+SLICE = 2500
 _SLICE_CHARACTERS = 2 << 20
 _UNOPENED = Pair(position=1)
 WAITING = tuple(standing(_UNOPENED, (), None))

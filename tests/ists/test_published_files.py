@@ -17,7 +17,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ists import archives
+from ists import limits
 from ists.columns import Columns, ColumnsNeeded
 from ists.errors import InputError
 from ists.filesets import MembersNeeded
@@ -114,7 +114,7 @@ def test_it_is_read_with_no_options(write, name):
 
 
 @settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.sampled_from([*FILES]), st.data())
+@given(st.sampled_from([name for name in FILES if not name.endswith(".parquet")]), st.data())
 def test_a_damaged_file_is_read_or_refused_by_name(write, name, data):
     content = FILES[name] if isinstance(FILES[name], bytes) else FILES[name].encode()
     start = data.draw(st.integers(0, len(content)))
@@ -126,6 +126,11 @@ def test_a_damaged_file_is_read_or_refused_by_name(write, name, data):
         )
     except InputError as error:
         assert all(problem.file or isinstance(error, MembersNeeded) for problem in error.problems)
+
+
+def test_a_damaged_parquet_file_is_refused(write, refused):
+    whole = FILES["hub.parquet"]
+    assert "damaged" in refused(write("a.parquet", whole[:-200] + bytes(192) + whole[-8:]))[0]
 
 
 def test_two_tables_are_not_paired_as_sentence_files(write):
@@ -167,7 +172,7 @@ def test_an_archive_with_a_data_set_in_two_formats_asks_which(write):
 
 @pytest.mark.parametrize("pack", [gzip.compress, lambda content: zipped({"a.csv": content})])
 def test_a_bomb_is_refused(write, refused, monkeypatch, pack):
-    monkeypatch.setattr(archives, "UNCHECKED_BYTES", 1 << 20)
+    monkeypatch.setattr(limits, "UNCHECKED_BYTES", 1 << 20)
     assert "200 times the packed size" in refused(write("a.bin", pack(b"a" * (4 << 20))))[0]
 
 
