@@ -1,5 +1,6 @@
 """Setting a sentence's words without a font at hand: how they join, which way they run, and how wide they are."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -19,15 +20,17 @@ _EMS = {
     **dict.fromkeys("@W—…ŒЖФШЩЮ", 1.0),
 }
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "IDEOGRAPHIC", "FULLWIDTH", "THAI", "LAO", "KHMER", "MYANMAR")
+_CLINGS = re.compile(r"[.,;:!?%)\]}”،؟]+|n['’]t|['’](?:s|re|ve|ll|d|m)", re.IGNORECASE)
 #: From here on, most scripts have wider letters than those of Europe and the Middle East.
 _INDIC = "\u0900"
 
 
 def joined(tokens: Iterable[str]) -> str:
-    """With a space between tokens, except within a script that has none."""
+    """With a space between tokens, except at brackets, before punctuation or a clitic, and in a script without any."""
     text = ""
     for token in tokens:
-        tight = not text or all(unicodedata.name(each, "").startswith(_UNSPACED) for each in text[-1] + token[:1])
+        unspaced = all(unicodedata.name(each, "").startswith(_UNSPACED) for each in text[-1:] + token[:1])
+        tight = not text or unspaced or text[-1] in "([{“¿¡" or _CLINGS.fullmatch(token)
         text += token if tight else f" {token}"
     return text
 

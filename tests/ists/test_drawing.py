@@ -98,6 +98,10 @@ def test_hebrew_runs_from_the_right_and_chinese_has_no_spaces():
     assert places["那只狗"][0] < places["跑"][0]
 
 
+def test_punctuation_and_clitics_cling_to_their_words():
+    assert "Ann's dog (a pug), too." in texts(draw(pair_of("Ann 's dog ( a pug ) , too .", "b")))
+
+
 @st.composite
 def pairs(draw):
     first, second = (tuple(draw(st.lists(st.text(min_size=1, max_size=60), min_size=1, max_size=12))) for _ in "12")
