@@ -1,6 +1,7 @@
 """Asking for work to be done, and calling it off."""
 
 import logging
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -9,13 +10,15 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from annotate.errors import Conflict
-from annotate.jobs.models import Job, JobState, Queue, Urgency
+from annotate.jobs.models import Job, JobState, Queue, Urgency, Worker
 from annotate.projects.models import Project
 
 if TYPE_CHECKING:
     from annotate.jobs.runs import Run
 
 logger = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_LOOKS = 0.025
 
 
 def enqueue(
@@ -37,7 +40,7 @@ def enqueue(
     try:
         with transaction.atomic():
             job = Job.objects.create(
-                handler=f"{handler.__module__}.{handler.__name__}",
+                handler=path_of(handler),
                 title=title,
                 queue=queue,
                 project=project,
@@ -51,6 +54,22 @@ def enqueue(
         raise Conflict(f"“{title}” is already under way.") from None
     transaction.on_commit(lambda: wake(queue))
     return job
+
+
+def path_of(handler: "Callable[[Run], Any]") -> str:
+    return f"{handler.__module__}.{handler.__name__}"
+
+
+def awaited(job: Job, seconds: float) -> Job:
+    """The job once it has ended, or after `seconds`, so that a quick one is answered in the request that asked for it.
+
+    Call it outside a transaction. It does not wait where no worker is alive.
+    """
+    deadline = time.monotonic() + (seconds if Worker.alive(job.queue) else 0)
+    row = Job.objects.filter(pk=job.pk)
+    while time.monotonic() < deadline and row.unfinished().exists():
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+    return row.first() or job
 
 
 def wake(queue: str) -> None:

@@ -76,8 +76,7 @@ def recover(queue: str) -> None:
             error=f"Its worker stopped {MAX_DEATHS} times while running it. It may have run out of memory.",
         )
         orphans.update(state=JobState.QUEUED, deaths=F("deaths") + 1, error="Its worker stopped. Starting again.")
-    stale = Job.objects.filter(
-        queue=queue, state=JobState.DONE, interactive=True, finished__lt=now - KEEP_INTERACTIVE_JOBS
-    )
+    ended = Job.objects.filter(queue=queue, state__in=(JobState.DONE, JobState.FAILED, JobState.CANCELLED))
+    stale = ended.filter(interactive=True, finished__lt=now - KEEP_INTERACTIVE_JOBS)
     if stale.exists():
         stale.delete()

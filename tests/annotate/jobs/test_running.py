@@ -104,6 +104,7 @@ def test_the_project_page_says_when_no_worker_is_alive(project, manager):
 
 def test_old_answers_to_interactive_jobs_are_dropped():
     ask(handlers.count, interactive=True)
+    ask(handlers.refuse, interactive=True)
     kept = after_work(ask(handlers.count))
     Job.objects.update(finished=timezone.now() - timedelta(days=2))
     pulse.recover("imports")
