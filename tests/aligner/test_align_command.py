@@ -15,7 +15,10 @@ def test_a_glossary_decides_and_json_lines_carry_confidence_and_evidence(tmp_pat
     (link,) = (link for link in record["links"] if 3 in link["source"])
     assert (link["target"], link["type"], link["evidence"][0]["effect"]) == ([3], "OPPO", "decided")
     assert 0 < link["confidence"] < 1
+    assert 0 < record["score"] == pytest.approx(sum(each["share"] for each in record["links"]))
+    assert link["share"] == 0
     (pair,) = read_pairs([output])
+    assert not pair.metadata
     assert (pair.id, pair.chunks1, len(pair.links)) == ("1", tuple(record["chunks1"]), len(record["links"]))
 
 
@@ -27,3 +30,10 @@ def test_a_bad_glossary_is_named_by_line_and_is_never_overwritten(tmp_path):
     terms.write_text("a,IsA,b\na,Likes,b\n")
     with pytest.raises(CommandError, match=r"terms\.csv, line 2"):
         call_command("align", pairs, "-o", tmp_path / "out.wa", "--glossary", terms)
+
+
+def test_the_score_leaves_a_files_own_column_of_that_name_alone(tmp_path):
+    (pairs := tmp_path / "pairs.csv").write_text("sentence1,sentence2,score\nA dog runs,A dog runs,3.2\n")
+    call_command("align", pairs, "-o", output := tmp_path / "out.jsonl")
+    assert json.loads(output.read_text())["score"] == 5
+    assert [pair.metadata for pair in read_pairs([output])] == [{"score": "3.2"}]

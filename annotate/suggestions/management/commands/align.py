@@ -9,31 +9,21 @@ from typing import Any
 from rich.console import Console
 from rich.progress import track
 
-from aligner.catalog import METHODS, check_serves, model_folder, read_config, scheme_of, usual_method
-from annotate.commands import (
-    LigatureCommand,
-    add_column_options,
-    add_languages_option,
-    add_scheme_option,
-    chosen_columns,
-    chosen_languages,
-    chosen_scheme,
-)
+from aligner.similarity import similarity
+from annotate.commands import LigatureCommand, add_column_options, chosen_columns
 from annotate.errors import Refused
-from annotate.graph.store import graph_for
+from annotate.suggestions.options import add_model_options, chosen_graph, chosen_model
 from ists.ids import numbered
 from ists.jsonl import format_suggestion
-from ists.languages import ENGLISH, SAMPLE, strange_languages
+from ists.languages import SAMPLE, Languages, strange_languages
 from ists.pairs import Pair
 from ists.pharaoh import SUFFIX, format_links
 from ists.reading import ReadAs, read_pairs
 from ists.scheme import Scheme
-from ists.scheme_files import SEMEVAL
 from ists.suggestions import Suggestion
 from ists.wa import write_wa
 from ists.writing import Format
 from knowledge.graph import Graph
-from knowledge.tables import read_edges
 
 #: Pairs held in memory at once.
 BATCH = 256
@@ -48,20 +38,15 @@ class Command(LigatureCommand):
         parser.add_argument(
             "-o", "--output", required=True, type=Path, metavar="OUT", help="a .jsonl or .pharaoh file, or else .wa"
         )
-        parser.add_argument("--glossary", type=Path, metavar="FILE", help="a table of edges, used as a project's own")
-        parser.add_argument("--model", default="default", help=f"{', '.join(METHODS)}, or a model's folder")
         parser.add_argument(
             "--system-chunks", action="store_true", help="ignore the files' chunks, and use the chunker"
         )
-        add_scheme_option(parser, "the model's own, or semeval")
-        add_languages_option(parser)
+        add_model_options(parser)
         add_column_options(parser)
 
-    def handle(self, *, files: list[Path], output: Path, model: str, system_chunks: bool, **options: Any) -> None:
-        scheme = chosen_scheme(options) or (SEMEVAL if model in METHODS else scheme_of(model_folder(model)))
-        read_as = ReadAs(scheme, chosen_languages(options) or ENGLISH, "spare")
-        folder = model_folder(usual_method(scheme, read_as.languages) if model == "default" else model)
-        check_serves(read_config(folder)["method"], scheme, read_as.languages)
+    def handle(self, *, files: list[Path], output: Path, system_chunks: bool, **options: Any) -> None:
+        folder, scheme, languages = chosen_model(options)
+        read_as = ReadAs(scheme, languages, "spare")
         file_format = {".jsonl": Format.JSONL, SUFFIX: Format.PHARAOH}.get(output.suffix.lower(), Format.SEMEVAL)
         if not file_format.holds(scheme):
             kind = SUFFIX if file_format == Format.PHARAOH else ".wa"
@@ -74,21 +59,21 @@ class Command(LigatureCommand):
         for note in strange_languages(sample, read_as.languages):
             self.stderr.write(f"{note} Name the languages with --languages.", style_func=str)
         glossary: Path | None = options["glossary"]
-        edges = read_edges(glossary) if glossary else []
+        graph = chosen_graph(options)
         if output.is_dir() or (output.exists() and any(output.samefile(file) for file in (*files, glossary) if file)):
             raise Refused(f"{output} is a folder or one of the input files. Name a new file for the output.")
         pairs = numbered(read_pairs(files, chosen_columns(options), read_as))
         if system_chunks:
             pairs = (replace(pair, chunks1=None, chunks2=None) for pair in pairs)
         console = Console(stderr=True)
-        said = self._suggestions(pairs, folder, Graph(graph_for(None).store, edges), scheme)
+        said = self._suggestions(pairs, folder, graph, scheme)
         tracked = track(said, "Aligning", count, console=console, disable=not console.is_terminal)
         output.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=output.parent, prefix=".") as scratch:
             draft = Path(scratch, output.name)
             with draft.open("w", encoding="utf-8", newline="\n") as stream:
                 if file_format == Format.JSONL:
-                    stream.writelines(format_suggestion(pair, one, scheme).decode() for pair, one in tracked)
+                    stream.writelines(_line(pair, one, scheme, languages) for pair, one in tracked)
                 elif file_format == Format.PHARAOH:
                     stream.writelines(format_links((each.link for each in one.links), scheme) for _, one in tracked)
                 else:
@@ -106,3 +91,8 @@ class Command(LigatureCommand):
             self.stderr.write(note, style_func=str)
         while batch := list(islice(pairs, BATCH)):
             yield from zip(batch, aligner.align(batch, graph, scheme), strict=True)
+
+
+def _line(pair: Pair, suggestion: Suggestion, scheme: Scheme, languages: Languages) -> str:
+    scored = similarity(suggestion.applied_to(pair, scheme), scheme, languages)
+    return format_suggestion(pair, suggestion, scheme, scored.score, [share.points for share in scored.links]).decode()
