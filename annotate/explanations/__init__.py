@@ -1,0 +1,1 @@
+"""Explaining two sentences that someone types: their links, the reasons, and a score."""
