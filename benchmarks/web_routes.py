@@ -17,10 +17,12 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver
 
+from aligner.explanation import explain
 from annotate.accounts.tokens import issue_token
 from annotate.exchange.uploads import create_upload
+from annotate.explanations.explanations import request_explanation
 from annotate.graph.models import ProjectEdge
-from annotate.jobs.models import Job
+from annotate.jobs.models import Job, JobState
 from annotate.learning.models import Doubt, Finding, Retraining
 from annotate.projects.models import Membership, Project, Role, State
 from annotate.projects.people import invite
@@ -29,6 +31,8 @@ from annotate.review.models import Annotation, Gold
 from annotate.review.queue import next_annotation
 from annotate.suggestions.models import Promotion, Version
 from benchmarks.seeding import ANNOTATORS, seed_project
+from benchmarks.sentences import simulated_pairs
+from ists.suggestions import SuggestedLink, Suggestion
 
 RUNS = 5
 #: Downloads of a whole project, which take time in proportion and are measured apart.
@@ -108,6 +112,7 @@ class _Scene:
             "pair": self.pair,
             "annotation": annotation,
             "job": job,
+            "explanation": _explanation(project, user),
             "user": member.user,
             "reset_link": member.reset_links.get(),
             "invitation": invitation,
@@ -163,9 +168,9 @@ class _Scene:
         body |= {"excluded": True, "practice_pairs": 0, "start": "dawn", "relation": "Synonym", "end": "daybreak"}
         if end in ("uploads", "import", "table") and "/uploads/" not in path[: -len(end) - 1]:
             return {"data": {"files": _table(), "file": SimpleUploadedFile("edges.csv", b"dawn,Synonym,daybreak\n")}}
-        if not path.startswith("/api/"):
-            return {"data": body}
         sentences = {"text1": "A dog", "text2": "A puppy"}
+        if not path.startswith("/api/"):
+            return {"data": body | sentences}
         body |= {"chunks1": [0], "chunks2": [0], "links": [], "base": 0, "submit": True, "next": {}}
         body |= {**sentences, "pairs": [sentences]}
         body |= {"planned": 3, "gold": 0, "dismissed": True}
@@ -174,6 +179,17 @@ class _Scene:
         if end == "draft" or "/gold/" in path:
             body["base"] = client.get(f"/api/pairs/{self.pair.pk}/").json()["version"]
         return {"data": body, "content_type": "application/json"}
+
+
+def _explanation(project: Project, user: User) -> Job:
+    """As a worker would leave it."""
+    pair = next(simulated_pairs())
+    links = tuple(SuggestedLink(link, 0.9) for link in pair.links or ())
+    job = request_explanation(project=project, user=user, text1="A dog", text2="A puppy")
+    job.state, job.result = JobState.DONE, explain(pair, Suggestion(pair.chunks1 or (), pair.chunks2 or (), links, 0.9))
+    job.result |= {"model": "default", "notes": []}
+    job.save()
+    return job
 
 
 def _table() -> SimpleUploadedFile:

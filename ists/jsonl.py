@@ -25,13 +25,16 @@ def format_record(pair: Pair) -> bytes:
     return orjson.dumps(_record(pair), option=orjson.OPT_APPEND_NEWLINE)
 
 
-def format_suggestion(pair: Pair, suggestion: Suggestion, scheme: Scheme) -> bytes:
-    """A record whose links have their confidence and evidence. That of a leftover chunk's NOALI is not known."""
+def format_suggestion(
+    pair: Pair, suggestion: Suggestion, scheme: Scheme, score: float, shares: Sequence[float]
+) -> bytes:
+    """A record whose links have their confidence, evidence and share of `score`. A NOALI's confidence is not known."""
     applied = suggestion.applied_to(pair, scheme)
     record, links = _record(applied), [each.to_json() for each in suggestion.links]
     links += map(without_advice, (applied.links or ())[len(links) :])
     record |= {"chunks1": suggestion.chunks1, "chunks2": suggestion.chunks2, "derived_chunks": False}
-    record |= {"links": links, "provenance": None}
+    links = [{**link, "share": share} for link, share in zip(links, shares, strict=True)]
+    record |= {"links": links, "provenance": None, "score": score}
     return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
 
 
@@ -82,7 +85,10 @@ def own_pair(record: dict[str, Any]) -> Pair:
         for link, data in zip(links or (), given or (), strict=True)
         if (confidence := _confidence(data)) is not None
     )
-    metadata = {**_object(record, "metadata"), **{key: record[key] for key in record if key not in _OWN_KEYS}}
+    # A score that `align` made from its links is no column of the pair, and must not replace one of that name.
+    scored = links is not None and "provenance" in record and all("share" in link for link in record["links"])
+    own = _OWN_KEYS | {"score"} if scored else _OWN_KEYS
+    metadata = {**_object(record, "metadata"), **{key: record[key] for key in record if key not in own}}
     texts = _text(record.get("sentence1"), tokens1), _text(record.get("sentence2"), tokens2)
     if any(letters(text) != letters("".join(tokens)) for text, tokens in zip(texts, (tokens1, tokens2), strict=True)):
         raise ValueError("A sentence differs from its tokens. Change both, or remove the tokens, chunks and links.")

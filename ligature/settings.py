@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "annotate.review",
     "annotate.editor",
     "annotate.exchange",
+    "annotate.explanations",
     "annotate.glossary",
     "annotate.quality",
     "annotate.learning",

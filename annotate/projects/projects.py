@@ -27,6 +27,7 @@ SETTINGS = [
     "overlap_people",
     "queue_order",
     "lease_minutes",
+    "annotators_explain",
     "guidelines",
 ]
 

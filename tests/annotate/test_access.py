@@ -49,6 +49,8 @@ TABLE = [
     (MANAGERS, "set-edge edge-table remove-own-edges remove-edge api:edges api:edge-table api:edge"),
     (MANAGERS, "models retrain promote roll-back download-version api:live-model api:retrainings api:retraining"),
     (MANAGERS, "api:versions api:promote api:roll-back api:download-version"),
+    (ADJUDICATORS, "explain api:explain"),
+    ({"manager"}, "explanation explanation-drawing remove-explanation api:explanation api:explanation-drawing"),
     (ADMINISTRATOR, "new-project api:projects.post knowledge-imports api:knowledge-imports"),
 ]
 ALLOWED = {name: people for people, names in TABLE for name in names.split()}
@@ -140,8 +142,8 @@ def test_staff_see_and_touch_only_the_projects_that_they_manage(project, people,
     staff.post(reverse("admin:jobs_job_changelist"), cancel, format="multipart")
     if name == "manager":
         assert showing >= {"admin:jobs_job_changelist", "admin:jobs_job_change", "admin:projects_project_changelist"}
-        assert project.jobs.get().state == "cancelled"
+        assert project.jobs.get(interactive=False).state == "cancelled"
     else:
-        assert (showing, project.jobs.get().state) == (set(), "queued")
+        assert (showing, project.jobs.get(interactive=False).state) == (set(), "queued")
         for action, key in (("retrain", "project_id"), ("cancel-retraining", "retraining_id")):
             assert not admitted(staff.post(reverse(f"admin:{action}", args=[values[key]])))

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotate.accounts.tokens import issue_token
 from annotate.exchange.uploads import create_upload
+from annotate.explanations.explanations import request_explanation
 from annotate.graph.models import ProjectEdge
 from annotate.learning.models import Finding, Retraining
 from annotate.projects.people import invite
@@ -32,6 +33,7 @@ def path_values(project, annotator, manager):
         "annotation_id": task["id"],
         "user_id": annotator.user.pk,
         "job_id": job.pk,
+        "explanation_id": request_explanation(project=project, user=manager.user, text1="A cat", text2="A dog").pk,
         "token_id": issue_token(user=annotator.user, name="script")[0].pk,
         "invitation_id": invite(project=project, invited_by=manager.user, role="annotator")[0].pk,
         "reset_link_id": membership.reset_links.get().pk,

@@ -156,3 +156,7 @@ class Project(models.Model):
     @property
     def viewer_adjudicates(self) -> bool:
         return self.viewer_is(Role.ADJUDICATOR)
+
+    @property
+    def viewer_explains(self) -> bool:
+        return self.annotators_explain or self.viewer_adjudicates

@@ -14,7 +14,7 @@ register = template.Library()
 GROUPS = {
     "Overview": (Role.ANNOTATOR, {"project": "Overview"}),
     "Annotate": (Role.ANNOTATOR, {"editor": "Editor", "my-work": "My work"}),
-    "Knowledge": (Role.ANNOTATOR, {"knowledge": "Knowledge"}),
+    "Knowledge": (Role.ANNOTATOR, {"knowledge": "Knowledge", "explain": "Explain"}),
     "Review": (Role.ADJUDICATOR, {"adjudicate": "Adjudicate", "pairs": "Pairs", "audit": "Audit"}),
     "Manage": (
         Role.MANAGER,
@@ -30,7 +30,7 @@ GROUPS = {
     ),
 }
 #: Pages without a tab, and the page that each belongs to.
-_UNDER = {"pair": "pairs", "stuck": "pairs", "preview": "project", "remove-batch": "batches"}
+_UNDER = {"pair": "pairs", "stuck": "pairs", "preview": "project", "remove-batch": "batches", "explanation": "explain"}
 
 
 class Tab(NamedTuple):
@@ -44,7 +44,8 @@ def project_tabs(request: HttpRequest, project: Project) -> dict[str, Any]:
     name = request.resolver_match.url_name if request.resolver_match else None
     here = _UNDER.get(name or "", name)
     groups, inner = [], []
-    for group, (role, pages) in GROUPS.items():
+    for group, (role, every) in GROUPS.items():
+        pages = {page: label for page, label in every.items() if page != "explain" or project.viewer_explains}
         if project.viewer_is(role):
             groups.append(Tab(group, reverse(next(iter(pages)), args=[project.pk]), here in pages))
             if here in pages and len(pages) > 1:
