@@ -1,13 +1,21 @@
 """Who may see whose work. People who share a pair must not see each other's links by any route."""
 
+from collections.abc import Collection
+
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 
 from annotate.accounts.access import signed_in
 from annotate.projects.access import project_for
 from annotate.projects.models import Pair, Project, Role, State
-from annotate.review.models import Annotation, Kind, Status
+from annotate.review.models import Annotation, Kind, Status, Thread
+
+
+def _gone(what: str) -> Http404:
+    """The code tells an editor that its pair was deleted, from its person having lost the project for now."""
+    return Http404({"detail": f"No such {what}.", "code": "gone"})
 
 
 def own_annotation(request: HttpRequest, annotation_id: int) -> Annotation:
@@ -15,7 +23,7 @@ def own_annotation(request: HttpRequest, annotation_id: int) -> Annotation:
     mine = Annotation.objects.filter(user=signed_in(request)).select_related("pair")
     annotation = next(iter(mine.filter(pk=annotation_id)), None)
     if annotation is None:
-        raise Http404("No such annotation.")
+        raise _gone("annotation")
     annotation.project = annotation.pair.project = project_for(request, annotation.project_id)
     return annotation
 
@@ -24,7 +32,7 @@ def pair_for(request: HttpRequest, pair_id: int, role: Role = Role.ADJUDICATOR) 
     """The pair, if the user may see everyone's work on it."""
     pair = Pair.objects.filter(pk=pair_id).first()
     if pair is None:
-        raise Http404("No such pair.")
+        raise _gone("pair")
     project = pair.project = project_for(request, pair.project_id, role)
     if pair.position is not None and pair.position > project.last_position:
         raise Http404("No such pair.")
@@ -42,14 +50,29 @@ def inspectable_pairs(request: HttpRequest, project: Project) -> QuerySet[Pair]:
 
 
 def unfinished_work(request: HttpRequest, project: Project) -> QuerySet[Annotation]:
-    return project.annotations.filter(user=signed_in(request), status=Status.DRAFT).exclude(kind=Kind.EXTRA)
+    return work_in_hand().filter(project=project, user=signed_in(request))
+
+
+def work_in_hand() -> QuerySet[Annotation]:
+    """The annotations whose authors must not be shown anyone else's work on the pair."""
+    return Annotation.objects.filter(status=Status.DRAFT).exclude(kind=Kind.EXTRA)
+
+
+def readable_threads(user: User, projects: Collection[Project]) -> QuerySet[Thread]:
+    """The threads of the annotations that `readable_annotation` would give `user`, who is in all of `projects`."""
+    managed = [project.pk for project in projects if project.viewer_manages]
+    adjudicated = [project.pk for project in projects if project.viewer_adjudicates]
+    held = work_in_hand().filter(project__in=adjudicated, user=user).values("pair")
+    inspected = Q(project__in=managed) | (Q(project__in=adjudicated) & ~Q(annotation__pair__state=State.OPEN))
+    readable = Q(annotation__user=user) | (inspected & ~Q(annotation__pair__in=held))
+    return Thread.objects.filter(readable, project__in=projects)
 
 
 def inspected_annotation(request: HttpRequest, annotation_id: int, role: Role) -> Annotation:
     """Anyone's annotation, if the user has `role` and may see everyone's work on its pair."""
     annotation = Annotation.objects.filter(pk=annotation_id).select_related("latest").first()
     if annotation is None:
-        raise Http404("No such annotation.")
+        raise _gone("annotation")
     annotation.pair = pair_for(request, annotation.pair_id, role)
     annotation.project = annotation.pair.project
     return annotation

@@ -1,17 +1,17 @@
-"""What a person does to their own annotation: save, submit, skip, flag and comment."""
+"""What a person does to their own annotation: save, submit, skip, and take it up again."""
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotate.errors import Conflict, Refused
 from annotate.projects.models import Project
 from annotate.review.acceptance import with_origins
-from annotate.review.models import Annotation, Comment, Kind, Revision, Status
+from annotate.review.models import Annotation, Kind, Occasion, Revision, Status
 from annotate.review.queue import new_lease
-from annotate.review.sightings import is_swayed, note_feedback
-from annotate.review.state import annotations_of, current_gold, locked, reopen, settle
+from annotate.review.sightings import is_swayed
+from annotate.review.state import WITHDRAWN, annotations_of, current_gold, locked, reopen, settle
+from annotate.review.threads import comment, open_thread
 from annotate.review.work import Work, check
 from ists.metric import tally
 
@@ -32,11 +32,19 @@ _SAVED = (
 
 
 def save(
-    *, annotation: Annotation, base: int, work: Work, submit: bool, seconds: float = 0, suggestion: int | None = None
+    *,
+    annotation: Annotation,
+    base: int,
+    work: Work,
+    submit: bool,
+    seconds: float = 0,
+    suggestion: int | None = None,
+    guidelines: int | None = None,
 ) -> Revision:
     """Append a revision on top of revision number `base`, or raise Conflict if that is not the latest.
 
     `suggestion` is the one that was shown, which for a pair that was fetched ahead may be an older one.
+    `guidelines` is the version that the person had, which for work that was kept offline may be an older one too.
     Sending a save again, as a client must when the answer was lost, returns the revision that it made.
     The revision's `annotation` is up to date, and the one that was passed is not.
     """
@@ -62,7 +70,8 @@ def save(
             raise Refused(f"An annotation keeps at most {MAX_REVISIONS} revisions.")
         if latest is None and suggestion is not None:
             _note_shown(annotation, suggestion)
-        revision = _append(annotation, work, submit, seconds)
+        in_force = pair.project.guidelines_version
+        revision = _append(annotation, work, submit, seconds, min(guidelines or in_force, in_force))
         settle(pair, everyone)
     return revision
 
@@ -76,15 +85,19 @@ def _note_shown(annotation: Annotation, suggestion: int) -> None:
             annotation.suggestion = shown
 
 
-def _append(annotation: Annotation, work: Work, submit: bool, seconds: float) -> Revision:
+def _append(annotation: Annotation, work: Work, submit: bool, seconds: float, guidelines: int) -> Revision:
     pair = annotation.pair
     fields = with_origins(work, Work.of(annotation.suggestion, work.scheme) if annotation.suggestion else None)
     revision = Revision.objects.create(
-        annotation=annotation, number=annotation.revision_number + 1, submitted=submit, seconds=seconds, **fields
+        annotation=annotation,
+        number=annotation.revision_number + 1,
+        submitted=submit,
+        seconds=seconds,
+        guidelines=guidelines,
+        **fields,
     )
 
-    if annotation.kind != Kind.PRACTICE and not annotation.holds_place:
-        annotation.kind = Kind.PLANNED if pair.vacant else Kind.EXTRA
+    _find_place(annotation)
     if annotation.kind == Kind.PLANNED and annotation.status == Status.SUBMITTED:
         reopen(pair)
     annotation.latest, annotation.unseen = revision, False
@@ -96,32 +109,58 @@ def _append(annotation: Annotation, work: Work, submit: bool, seconds: float) ->
         annotation.submitted = annotation.submitted or timezone.now()
         if annotation.kind == Kind.PRACTICE and annotation.tally is None and (gold := current_gold(pair)):
             annotation.tally = list(tally(gold.applied_to(pair, work.scheme), work.links, work.scheme))
-    leased = annotation.kind == Kind.PLANNED and not annotation.submitted
-    annotation.lease_until = new_lease(pair.project) if leased else None
+    _renew_lease(annotation)
     annotation.save(update_fields=_SAVED)
     return revision
 
 
-def skip(*, annotation: Annotation) -> None:
-    """Give the pair up. It goes to someone else, and the queue does not offer it to this person again."""
+def _find_place(annotation: Annotation) -> None:
+    if annotation.kind != Kind.PRACTICE and not annotation.holds_place:
+        annotation.kind = Kind.PLANNED if annotation.pair.vacant else Kind.EXTRA
+
+
+def _renew_lease(annotation: Annotation) -> None:
+    leased = annotation.kind == Kind.PLANNED and not annotation.submitted
+    annotation.lease_until = new_lease(annotation.pair.project) if leased else None
+
+
+def skip(*, annotation: Annotation, reason: str = "") -> None:
+    """Give the pair up. It goes to someone else, and the queue offers it to this person again only if they ask."""
     with locked(annotation.pair):
-        unsubmitted = Annotation.objects.filter(pk=annotation.pk).exclude(status=Status.SUBMITTED)
-        if not unsubmitted.update(status=Status.SKIPPED, lease_until=None, unseen=False):
+        row = Annotation.objects.filter(pk=annotation.pk)
+        status = row.values_list("status", flat=True).get()
+        if status == Status.SUBMITTED:
             raise Conflict("You have submitted this pair, so it cannot be skipped.")
+        if status == Status.SKIPPED and (not reason or annotation.comments.filter(text=reason).exists()):
+            return  # It was sent twice.
+        row.update(status=Status.SKIPPED, lease_until=None, unseen=False)
+        open_thread(annotation, returned=None)
+        if reason:
+            comment(annotation=annotation, author=annotation.user, text=reason, occasion=Occasion.SKIP)
         settle(annotation.pair)
 
 
-def flag(*, annotation: Annotation, flagged: bool) -> None:
-    with locked(annotation.pair):
-        Annotation.objects.filter(pk=annotation.pk).update(flagged=flagged, unseen=False)
-        settle(annotation.pair)
+def take_up(*, annotation: Annotation) -> Annotation:
+    """Undo a skip. If someone else has the place by now, the work will be extra. Returns the annotation as it is."""
+    pair = annotation.pair
+    with locked(pair):
+        everyone = annotations_of(pair)
+        annotation = everyone[everyone.index(annotation)]
+        if annotation.status == Status.SKIPPED:
+            if pair.state in WITHDRAWN:
+                raise Refused(f"{pair} has been {pair.state} since you skipped it.")
+            _find_place(annotation)
+            _renew_lease(annotation)
+            annotation.status = Status.DRAFT
+            annotation.save(update_fields=["kind", "status", "lease_until"])
+            settle(pair, everyone)
+    return annotation
 
 
-@transaction.atomic
-def comment(*, annotation: Annotation, author: User, text: str) -> Comment:
-    if author.pk != annotation.user_id:
-        note_feedback(annotation)
-    return Comment.objects.create(annotation=annotation, author=author, text=text)
+def skipped_by(*, project: Project, user: User) -> QuerySet[Annotation]:
+    """The pairs that they skipped and that still need someone. One that is skipped again goes to the end."""
+    skipped = project.annotations.filter(user=user, status=Status.SKIPPED).exclude(kind=Kind.PRACTICE)
+    return skipped.filter(pair__vacant=True).order_by("thread__updated", "pk")
 
 
 def annotations_by(

@@ -15,7 +15,7 @@ from annotate.api import validated
 from annotate.jobs.serializers import JobSerializer
 from annotate.projects.access import project_for
 from annotate.projects.models import Pair, Project, Role
-from annotate.review import annotations, payloads
+from annotate.review import annotations, payloads, threads
 from annotate.review import serializers as shapes
 from annotate.review.access import (
     own_annotation,
@@ -37,7 +37,10 @@ def _from_queue(project: Project, user: User, options: dict[str, Any]) -> payloa
     if not isinstance(found, Empty):
         return {"annotation": payloads.task(found), "empty": None}
     problem = hurry_suggestions(project) if found.reason == "suggesting" else ""
-    return {"annotation": None, "empty": {**vars(found), "problem": problem}}
+    skipped = list(annotations.skipped_by(project=project, user=user).values_list("pk", flat=True))
+    reason = "skipped" if skipped and found.reason == "finished" else found.reason
+    left = {"reason": reason, "skipped": len(skipped), "first_skipped": next(iter(skipped), None)}
+    return {"annotation": None, "empty": {**vars(found), **left, "problem": problem}}
 
 
 class Next(APIView):
@@ -102,6 +105,7 @@ class Revisions(GenericAPIView[Revision]):
             submit=body["submit"],
             seconds=body["seconds"],
             suggestion=body["suggestion"],
+            guidelines=body["guidelines"],
         )
         following = _from_queue(annotation.project, signed_in(request), body["next"]) if "next" in body else None
         saved = {"revision": revision.number, "status": revision.annotation.status, "kind": revision.annotation.kind}
@@ -109,11 +113,19 @@ class Revisions(GenericAPIView[Revision]):
 
 
 class Skip(APIView):
-    @extend_schema(request=None, responses={204: None})
+    @extend_schema(request=shapes.SkipSerializer, responses={204: None})
     def post(self, request: Request, annotation_id: int) -> Response:
         """Leave this pair to someone else."""
-        annotations.skip(annotation=own_annotation(request, annotation_id))
+        annotation = own_annotation(request, annotation_id)
+        annotations.skip(annotation=annotation, **validated(shapes.SkipSerializer, request))
         return Response(status=204)
+
+
+class TakeUp(APIView):
+    @extend_schema(request=None, responses=shapes.TaskSerializer)
+    def post(self, request: Request, annotation_id: int) -> Response:
+        """Take up a pair that you skipped. If someone else has its place by now, your work is `extra`."""
+        return Response(payloads.task(annotations.take_up(annotation=own_annotation(request, annotation_id))))
 
 
 class Flag(APIView):
@@ -121,7 +133,7 @@ class Flag(APIView):
     def put(self, request: Request, annotation_id: int) -> Response:
         """Raise or clear a flag, on your own annotation or one that you may inspect."""
         annotation = readable_annotation(request, annotation_id)
-        annotations.flag(annotation=annotation, **validated(shapes.FlagSerializer, request))
+        threads.flag(annotation=annotation, **validated(shapes.FlagSerializer, request))
         return Response(status=204)
 
 
@@ -131,8 +143,37 @@ class Comments(APIView):
         """Add to an annotation's thread, which its author, adjudicators and managers read."""
         annotation = readable_annotation(request, annotation_id)
         body = validated(shapes.CommentSerializer, request)
-        written = annotations.comment(annotation=annotation, author=signed_in(request), **body)
+        written = threads.comment(annotation=annotation, author=signed_in(request), **body)
         return Response(payloads.comment(written), status=201)
+
+
+def _thread(annotation: Annotation, user: User) -> Response:
+    if annotation.user_id != user.pk:
+        note_inspection(user=user, pairs=Pair.objects.filter(pk=annotation.pair_id))
+    return Response(payloads.thread(threads.thread_of(annotation)))
+
+
+class Discussion(APIView):
+    @extend_schema(responses=shapes.ThreadSerializer)
+    def get(self, request: Request, annotation_id: int) -> Response:
+        """An annotation's thread."""
+        return _thread(readable_annotation(request, annotation_id), signed_in(request))
+
+    @extend_schema(request=shapes.ThreadSerializer, responses=shapes.ThreadSerializer)
+    def put(self, request: Request, annotation_id: int) -> Response:
+        """Resolve the thread, which clears its flag, or reopen it."""
+        annotation, user = readable_annotation(request, annotation_id), signed_in(request)
+        threads.set_resolved(annotation=annotation, user=user, **validated(shapes.ThreadSerializer, request))
+        return _thread(annotation, user)
+
+
+class ReadThread(APIView):
+    @extend_schema(request=shapes.SeenSerializer, responses={204: None})
+    def post(self, request: Request, annotation_id: int) -> Response:
+        """Say that you have read the replies on your annotation."""
+        annotation = own_annotation(request, annotation_id)
+        threads.mark_read(annotation=annotation, **validated(shapes.SeenSerializer, request))
+        return Response(status=204)
 
 
 class Resuggest(APIView):

@@ -1,10 +1,11 @@
-"""Annotations with their revisions, gold, and comments."""
+"""Annotations with their revisions, gold, and threads of comments."""
 
 from collections.abc import Iterable
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from annotate.projects.models import Alignment, Pair, Project
 from annotate.suggestions.models import Suggestion
@@ -111,6 +112,8 @@ class Revision(Alignment):
     submitted = models.BooleanField()
     #: Active time since the revision before.
     seconds = models.FloatField(default=0)
+    #: The version of the guidelines that it was made under; null for work from before they had versions.
+    guidelines = models.PositiveIntegerField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["annotation", "number"], name="revisions_never_fork")]
@@ -171,13 +174,46 @@ class Sighting(models.Model):
     """Someone was shown feedback or other people's work on a pair, so what they submit later is not independent."""
 
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="sightings", db_index=False)
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    #: Null for everyone, those who join later included: the pair has been an example in the guidelines.
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["pair", "user"], name="one_sighting_per_person")]
+        constraints = [
+            models.UniqueConstraint(fields=["pair", "user"], name="one_sighting_per_person"),
+            models.UniqueConstraint(fields=["pair"], condition=Q(user=None), name="one_sighting_by_everyone"),
+        ]
 
     def __str__(self) -> str:
-        return f"Sighting by {self.user}"
+        return f"Sighting by {self.user or 'everyone'}"
+
+
+class Thread(models.Model):
+    """Where the matters raised on one annotation stand: its comments, its flag and its being skipped."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    annotation = models.OneToOneField(Annotation, models.CASCADE, related_name="thread")
+    #: The annotator has had the last word, and no one has answered.
+    asked = models.BooleanField(default=False)
+    #: It has a reply that the annotator has not read.
+    unread = models.BooleanField(default=False)
+    #: When the work was last sent back.
+    returned = models.DateTimeField(null=True)
+    #: Null while it is open.
+    resolved_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    #: Resolving it cleared a flag, which reopening it raises again.
+    had_flag = models.BooleanField(default=False)
+    updated = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Thread on annotation {self.annotation_id}"
+
+
+class Occasion(models.TextChoices):
+    """What a comment came with."""
+
+    COMMENT = "comment"
+    SKIP = "skip"
+    SENT_BACK = "sent_back"
 
 
 class Comment(models.Model):
@@ -186,6 +222,7 @@ class Comment(models.Model):
     annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="comments")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     text = models.TextField(max_length=5000)
+    occasion = models.CharField(max_length=10, choices=Occasion, default=Occasion.COMMENT)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -22,8 +22,8 @@ from annotate.review.work import Work
 from annotate.suggestions.serializers import TextsSerializer
 
 
-def _inspected(request: Request, pair: Pair) -> Response:
-    return Response(payloads.inspection(pair, signed_in(request)))
+def _inspected(request: Request, pair: Pair, status: int = 200) -> Response:
+    return Response(payloads.inspection(pair, signed_in(request), manages=pair.project.viewer_manages), status=status)
 
 
 class Inspection(APIView):
@@ -141,7 +141,7 @@ class FixText(APIView):
         """Correct a pair's text. The answer is the new pair that takes its place."""
         pair = pair_for(request, pair_id, Role.MANAGER)
         fixed = pairs.fix_text(pair=pair, **validated(TextsSerializer, request))
-        return Response(payloads.inspection(fixed, signed_in(request)), status=201)
+        return _inspected(request, fixed, 201)
 
 
 class SendBack(APIView):

@@ -1,12 +1,14 @@
 """Annotations and pairs as the editor receives them. `serializers` describes these shapes."""
 
+import json
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.auth.models import User
 
 from annotate.projects.models import Alignment, Pair, State
 from annotate.review.gold import version
-from annotate.review.models import Annotation, Comment, Condition, Gold, Kind, Revision, Status
+from annotate.review.models import Annotation, Comment, Condition, Gold, Kind, Revision, Status, Thread
 from annotate.review.sightings import note_inspection
 from annotate.review.state import WITHDRAWN, current_gold
 from annotate.suggestions.models import Suggestion, newest_suggestion
@@ -33,6 +35,8 @@ def task(annotation: Annotation) -> Json:
         "blind": pair.blind and not practice,
         "withdrawn": withdrawn(pair),
         "scheme": scheme.json,
+        "guidelines": annotation.latest and annotation.latest.guidelines,
+        "current_guidelines": pair.project.guidelines_version,
         "pair": _pair(pair),
         **(
             _alignment(start, scheme)
@@ -50,9 +54,10 @@ def withdrawn(pair: Pair) -> str | None:
     return pair.state if pair.state in WITHDRAWN else None
 
 
-def inspection(pair: Pair, viewer: User) -> Json:
-    """Everyone's work on a pair, for an adjudicator or a manager."""
-    scheme = pair.project.scheme
+def inspection(pair: Pair, viewer: User, *, manages: bool = False) -> Json:
+    """Everyone's work on a pair, for an adjudicator. Only someone who `manages` gets its hidden columns."""
+    scheme, shown = pair.project.scheme, pair.project.shown_columns
+    metadata = {name: value for name, value in pair.metadata.items() if manages or name in shown}
     note_inspection(user=viewer, pairs=Pair.objects.filter(pk=pair.pk))
     annotations = (
         pair.annotations.filter(unseen=False)
@@ -70,7 +75,9 @@ def inspection(pair: Pair, viewer: User) -> Json:
         "state": pair.state,
         "planned": pair.planned,
         "blind": pair.blind,
-        "metadata": pair.metadata,
+        "metadata": metadata,
+        "hidden_columns": _columns(pair, (name for name in metadata if name not in shown)),
+        "current_guidelines": pair.project.guidelines_version,
         "replaces": pair.replaces_id,
         "replaced_by": successor,
         "version": version(pair),
@@ -90,16 +97,45 @@ def suggestion(suggested: Suggestion | None, scheme: Scheme) -> Json | None:
 
 
 def revision(saved: Revision, scheme: Scheme) -> Json:
-    return {"number": saved.number, "submitted": saved.submitted, "created": saved.created, **_alignment(saved, scheme)}
+    fields = ("number", "submitted", "created", "guidelines")
+    return {**{name: getattr(saved, name) for name in fields}, **_alignment(saved, scheme)}
 
 
 def comment(written: Comment) -> Json:
-    return {"author": written.author.username, "text": written.text, "created": written.created}
+    fields = ("text", "occasion", "created")
+    return {"author": written.author.username, **{name: getattr(written, name) for name in fields}}
+
+
+def thread(raised: Thread) -> Json:
+    return {
+        "resolved": raised.resolved_by is not None,
+        "resolved_by": raised.resolved_by and raised.resolved_by.username,
+        "flagged": raised.annotation.flagged,
+        "comments": [*map(comment, raised.annotation.comments.select_related("author"))],
+    }
 
 
 def _pair(pair: Pair) -> Json:
     fields = ("id", "key", "position", "text1", "text2", "tokens1", "tokens2")
-    return {name: getattr(pair, name) for name in fields}
+    return {**{name: getattr(pair, name) for name in fields}, "columns": _columns(pair, pair.project.shown_columns)}
+
+
+def _columns(pair: Pair, names: Iterable[str]) -> list[Json]:
+    """Those that the pair has a value for."""
+    return [{"name": name, "text": text} for name in names if (text := _as_text(pair.metadata.get(name)))]
+
+
+def _as_text(value: object) -> str:
+    """A list has a line for each item, and an object for each key. Browsers would round a long number."""
+    if isinstance(value, list):
+        return "\n".join(map(_as_line, value))
+    if isinstance(value, dict):
+        return "\n".join(f"{name}: {_as_line(each)}" for name, each in value.items())
+    return "" if value is None else _as_line(value).strip()
+
+
+def _as_line(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _alignment(alignment: Alignment, scheme: Scheme) -> Json:
@@ -138,6 +174,7 @@ def _work(annotation: Annotation, pair: Pair) -> Json:
         "condition": annotation.condition,
         "after_gold": pair.reviewed is not None and (annotation.latest_id or 0) > pair.reviewed,
         "seconds": annotation.seconds,
+        "guidelines": annotation.latest and annotation.latest.guidelines,
         "work": annotation.latest and _alignment(annotation.latest, pair.project.scheme),
         "comments": [comment(each) for each in annotation.comments.all()],
     }

@@ -16,6 +16,7 @@ MAX_SECONDS = 3600
 MAX_HELD = 50
 MAX_ID = 2**62
 _WITHDRAWN = "excluded or replaced, if a manager has taken the pair out. Your work is kept."
+_MADE_UNDER = "The version of the guidelines that the work was made under, if that is known."
 
 
 class NextSerializer(s.Serializer[Any]):
@@ -36,6 +37,9 @@ class SaveSerializer(AlignmentSerializer):
     seconds = s.IntegerField(min_value=0, max_value=MAX_SECONDS, default=0, help_text="Active time since `base`.")
     suggestion = s.IntegerField(
         min_value=0, max_value=MAX_ID, allow_null=True, default=None, help_text="The id of the one that was shown."
+    )
+    guidelines = s.IntegerField(
+        min_value=1, allow_null=True, default=None, help_text="The version that you followed; by default the newest."
     )
     next = NextSerializer(required=False, help_text="Also fetch from the queue, which saves a request.")
 
@@ -111,7 +115,30 @@ class ExcludeSerializer(s.Serializer[Any]):
 class CommentSerializer(s.Serializer[Any]):
     author = s.CharField(read_only=True)
     text = s.CharField(max_length=5000)
+    occasion = s.CharField(read_only=True, help_text="comment, skip (it is the reason) or sent_back")
     created = s.DateTimeField(read_only=True)
+
+
+class SkipSerializer(s.Serializer[Any]):
+    reason = s.CharField(max_length=5000, allow_blank=True, default="", help_text="It goes into the thread.")
+
+
+class SeenSerializer(s.Serializer[Any]):
+    seen = s.IntegerField(
+        min_value=0, required=False, write_only=True, help_text="How many comments you had. A newer one is left open."
+    )
+
+
+class ThreadSerializer(SeenSerializer):
+    resolved = s.BooleanField()
+    resolved_by = s.CharField(read_only=True, allow_null=True)
+    flagged = s.BooleanField(read_only=True)
+    comments = CommentSerializer(many=True, read_only=True)
+
+
+class ColumnSerializer(s.Serializer[Any]):
+    name = s.CharField()
+    text = s.CharField()
 
 
 class PairSerializer(s.Serializer[Any]):
@@ -122,6 +149,7 @@ class PairSerializer(s.Serializer[Any]):
     text2 = s.CharField()
     tokens1 = s.ListField(child=s.CharField())
     tokens2 = s.ListField(child=s.CharField())
+    columns = ColumnSerializer(many=True, help_text="The file's other columns that the project shows.")
 
 
 class PracticeSerializer(s.Serializer[Any]):
@@ -147,6 +175,8 @@ class TaskSerializer(AlignmentSerializer):
     blind = s.BooleanField()
     withdrawn = s.CharField(allow_null=True, help_text=_WITHDRAWN)
     scheme = SchemeSerializer()
+    guidelines = s.IntegerField(allow_null=True, help_text=_MADE_UNDER)
+    current_guidelines = s.IntegerField(help_text="The version that is in force.")
     pair = PairSerializer()
     suggestion = SuggestionSerializer(allow_null=True)
     gold = SettledSerializer(allow_null=True, help_text="Once you have submitted and the pair is settled.")
@@ -155,7 +185,9 @@ class TaskSerializer(AlignmentSerializer):
 
 
 class EmptySerializer(s.Serializer[Any]):
-    reason = s.CharField(help_text="suggesting (ask again soon) or finished")
+    reason = s.CharField(help_text="suggesting (ask again soon), skipped (only those are left) or finished")
+    skipped = s.IntegerField(help_text="How many of the pairs that you skipped still need someone.")
+    first_skipped = s.IntegerField(allow_null=True, help_text="Your annotation of the first of those, to `take-up`.")
     held_by_others = s.IntegerField()
     problem = s.CharField(allow_blank=True, help_text="Why suggestions are not coming, if they are not.")
 
@@ -176,6 +208,7 @@ class SavedSerializer(s.Serializer[Any]):
 class RevisionSerializer(AlignmentSerializer):
     number = s.IntegerField()
     submitted = s.BooleanField()
+    guidelines = s.IntegerField(allow_null=True, help_text=_MADE_UNDER)
     created = s.DateTimeField()
 
 
@@ -195,6 +228,7 @@ class WorkSerializer(s.Serializer[Any]):
     condition = s.CharField(help_text="blind, model_chunks or assisted")
     after_gold = s.BooleanField(help_text="It has changed since a person settled the gold.")
     seconds = s.FloatField()
+    guidelines = s.IntegerField(allow_null=True, help_text=_MADE_UNDER)
     work = AlignmentSerializer(allow_null=True)
     comments = CommentSerializer(many=True)
 
@@ -206,7 +240,9 @@ class InspectionSerializer(s.Serializer[Any]):
     state = s.CharField()
     planned = s.IntegerField()
     blind = s.BooleanField()
-    metadata = s.DictField()
+    metadata = s.DictField(help_text="The shown columns as they were imported, and for a manager all of them.")
+    hidden_columns = ColumnSerializer(many=True, help_text="For a manager.")
+    current_guidelines = s.IntegerField(help_text="The version that is in force.")
     replaces = s.IntegerField(allow_null=True)
     replaced_by = s.IntegerField(allow_null=True)
     version = s.CharField()

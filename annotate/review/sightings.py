@@ -1,5 +1,7 @@
 """Who has seen something that could sway their own work on a pair. Agreement counts only what they did before."""
 
+from collections.abc import Iterable
+
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -28,9 +30,25 @@ def note_listing(*, user: User, pairs: QuerySet[Pair]) -> None:
     note_inspection(user=user, pairs=pairs.filter(Q(state=State.OPEN) | Exists(own)))
 
 
+def note_example(pairs: Iterable[Pair]) -> None:
+    """The gold of `pairs` is being shown to everyone. Taking it out of the guidelines cannot undo that."""
+    Sighting.objects.bulk_create((Sighting(pair=pair, user=None) for pair in pairs), ignore_conflicts=True)
+
+
+def note_correction(pair: Pair, fixed: Pair) -> None:
+    """An example gives away its corrected text's answer too."""
+    if pair.sightings.filter(user=None).exists():
+        note_example([fixed])
+
+
+def been_example() -> Exists:
+    """Of a pair: everyone may have seen its gold, so it is no test of anyone."""
+    return Exists(Sighting.objects.filter(pair=OuterRef("pk"), user=None))
+
+
 def is_swayed(annotation: Annotation) -> bool:
     """Gold is shown to whoever has submitted the pair, and only their own sole gold tells them nothing."""
-    if Sighting.objects.filter(pair=annotation.pair_id, user=annotation.user_id).exists():
+    if Sighting.objects.filter(Q(user=annotation.user_id) | Q(user=None), pair=annotation.pair_id).exists():
         return True
     if not annotation.submitted:
         return False
