@@ -58,7 +58,7 @@ def test_a_person_can_flag_comment_skip_and_go_back(editor, annotator):
     editor.press("m c").page.keyboard.type("Is <b>this</b> a question?")
     editor.press("Control+Enter")
     expect(editor("#comment-count")).to_have_text("1")
-    editor.press("Enter").on_pair("2").press("m k").on_pair("3")
+    editor.press("Enter").on_pair("2").press("m k Enter").on_pair("3")
     editor.press("PageUp").on_pair("2").says("You skipped this pair").press("PageUp").on_pair("1")
     editor.press("e d c 3 Enter").on_pair("3").saved()
     annotation, links = stored(annotator)

@@ -2,9 +2,12 @@
 
 import { reporting } from "./commands.js";
 import { drawDispute, drawStanding, isWithdrawn, pairNotices, versionsOf } from "./draw/adjudication.js";
+import { drawColumns } from "./draw/columns.js";
 import { drawVersions } from "./draw/comparison.js";
 import { button, byId, el, fill, notice, plural } from "./draw/dom.js";
-import { signInLink } from "./draw/status.js";
+import { removalNotice, signInLink } from "./draw/status.js";
+import { Guidelines } from "./guidelines.js";
+import { inboxCount } from "./inbox.js";
 import { drawPairTools, pairCommands } from "./pair.js";
 import { linksAtStake } from "./state/differences.js";
 import { decide, disputeOf, openOnes, undecided } from "./state/dispute.js";
@@ -20,13 +23,15 @@ import { Workbench } from "./workbench.js";
 
 const config = JSON.parse(byId("editor-config").textContent);
 useScheme(config.scheme);
-const api = new Api(config);
+const api = new Api(config, lose);
+const guidelines = new Guidelines({ api, config, changed: () => workbench.draw() });
 const drafts = new Drafts({ api, shelf: new Shelf("gold", config.owner) });
 const desk = {
   api,
   config,
   inspection: null,
   show,
+  recount: inboxCount(api),
   done: (inspection) => (config.pair ? show(inspection) : nextDispute()),
   forget: () => drafts.keep(desk.inspection.pair.id, null),
 };
@@ -38,6 +43,8 @@ let start = null;
 /** The difference that the keys decide. */
 let current = 0;
 let message = null;
+/** Says that a pair was deleted under this page, until the next edit. */
+let removal = null;
 /** What the people's versions were last drawn from. An edit of the gold changes none of it. */
 let versionsDrawn = [];
 
@@ -57,6 +64,7 @@ function sidesOf({ annotations, revised, gold }) {
 function show(inspection) {
   desk.inspection = inspection;
   useScheme(inspection.scheme);
+  guidelines.follow(inspection.current_guidelines);
   const { pair, gold, blank } = inspection;
   const sides = sidesOf(inspection);
   dispute = disputeOf(
@@ -81,8 +89,22 @@ function show(inspection) {
   workbench.show(state);
 }
 
+/** Something has been deleted, as when a manager removes a batch. If it is this pair, the page leaves it. */
+function lose(id, kind) {
+  const { pair, annotations } = desk.inspection ?? {};
+  const shown = kind === "pairs" ? [pair] : (annotations ?? []);
+  if (!shown.some((each) => each?.id === id)) return;
+  desk.forget();
+  desk.inspection = null;
+  removal = removalNotice([pair.key]);
+  document.querySelector("dialog[open]:has(form[id], #gold-list)")?.close();
+  workbench.expectNewPair();
+  workbench.show(null);
+  if (!config.pair) reporting(report, { nextDispute }).nextDispute();
+}
+
 function edited(work) {
-  message = null;
+  message = removal = null;
   drafts.keep(desk.inspection.pair.id, work === start ? null : { ...work, base: desk.inspection.version });
 }
 
@@ -94,7 +116,8 @@ function drawn() {
   byId("toolbar").classList.toggle("idle", !state);
   fill(byId("standing"), inspection && drawStanding(inspection));
   byId("draft").hidden = !unsaved();
-  fill(byId("notices"), message, inspection && pairNotices(inspection));
+  fill(byId("notices"), message, removal, guidelines.notice(), inspection && pairNotices(inspection));
+  drawColumns(inspection?.pair, inspection?.hidden_columns);
   drawPairTools(inspection);
   byId("dispute").hidden = !state || dispute.found.length === 0;
   if (state) fill(byId("dispute"), drawDispute(state, dispute, names, current));
@@ -117,7 +140,9 @@ async function nextDispute() {
   const waiting = Object.entries(counts).filter(([, count]) => count);
   byId("remaining").textContent = waiting.map(([name, count]) => `${count.toLocaleString("en")} ${name}`).join(", ");
   byId("empty").hidden = Boolean(id);
-  if (id) return show(await api.get(`pairs/${id}/`));
+  // A pair can be deleted between being listed and being fetched.
+  const passOver = (failure) => (failure.kind === "gone" ? nextDispute() : Promise.reject(failure));
+  if (id) return api.get(`pairs/${id}/`).then(show, passOver);
   desk.inspection = null;
   fill(
     byId("empty"),
@@ -174,6 +199,7 @@ async function submit() {
 }
 
 function report(failure) {
+  if (failure?.kind === "gone") return;
   const remedy = { conflict: button("reload", {}, "Load it again"), "signed-out": signInLink(config) }[failure?.kind];
   message = failure && notice("error", el("span", { class: "grow" }, failure.message), remedy);
   if (failure) workbench.draw();
@@ -186,6 +212,7 @@ const onPair = pairCommands(desk);
 const commands = {
   take,
   step,
+  guidelines: () => guidelines.open(),
   discard: () => workbench.replace(start),
   ...reporting(report, { ...onPair, submit, restart, ...(!config.pair && { skip }) }),
 };

@@ -1,8 +1,8 @@
 // The annotating page: pairs from the queue, one after another, saved as they are edited.
 
 import { reporting } from "./commands.js";
-import { commentDialog } from "./comments.js";
-import { byId, notice, refill } from "./draw/dom.js";
+import { drawColumns } from "./draw/columns.js";
+import { button, byId, notice, refill } from "./draw/dom.js";
 import {
   drawConflict,
   drawEmpty,
@@ -10,11 +10,15 @@ import {
   drawFeedback,
   drawSaveState,
   outboxNotices,
+  removalNotice,
   taskNotices,
 } from "./draw/status.js";
 import { edgeCommands } from "./edges.js";
+import { Guidelines } from "./guidelines.js";
+import { inboxCount } from "./inbox.js";
 import { resuggest } from "./resuggestion.js";
 import { revisionCommands } from "./revisions.js";
+import { skipCommands } from "./skipping.js";
 import { differences } from "./state/differences.js";
 import { begin } from "./state/editor.js";
 import { useScheme } from "./state/labels.js";
@@ -24,6 +28,7 @@ import { Outbox } from "./sync/outbox.js";
 import { Queue } from "./sync/queue.js";
 import { Stopwatch } from "./sync/stopwatch.js";
 import { Shelf } from "./sync/storage.js";
+import { threadCommands } from "./thread.js";
 import { Workbench } from "./workbench.js";
 
 const AUTOSAVE_MS = 700;
@@ -34,16 +39,18 @@ const RENEW_MS = 1500;
 
 const config = JSON.parse(byId("editor-config").textContent);
 useScheme(config.scheme);
-const api = new Api(config);
+const api = new Api(config, lose);
 const stopwatch = new Stopwatch();
 const outbox = new Outbox({ api, shelf: new Shelf("outbox", config.owner), changed: drawStatus, saved });
 const queue = new Queue({ api, project: config.project, leaseMinutes: config.leaseMinutes, held });
-const openComments = commentDialog(config.owner);
-const desk = { api, config, outbox, task: null };
+const guidelines = new Guidelines({ api, config, changed: drawStatus });
+const desk = { api, config, outbox, task: null, recount: inboxCount(api) };
 /** Every annotation opened here, so that going back works without the network. */
 const opened = new Map();
 /** The annotations that the person stepped back from, the newest first. */
 let later = [];
+/** By annotation: the keys of the pairs that turned out to be deleted, until the person goes on. */
+const removed = new Map();
 let problem = "";
 let news = "";
 /** What became of the last edge that the person added, muted or proposed on this pair. */
@@ -65,11 +72,26 @@ function saved(entry, { revision, status, kind, withdrawn }) {
     (withdrawn && `has been ${withdrawn} by a manager. Your work on it is kept.`) ||
     (kind === "extra" && "had gone to someone else, so your work is kept as an extra annotation.");
   news = fate && task !== desk.task ? `Pair ${entry.key} ${fate}` : "";
+  if (status === "submitted" && task?.comments.length) desk.recount();
   if (entry.shown) return;
   // These are another tab's edits, so what this page has of the pair is out of date.
   if (queue.ahead?.id === entry.id) queue.ahead = null;
   const edited = outbox.entries.some((each) => each.id === entry.id && each.shown);
   if (desk.task?.id === entry.id && !edited && !entry.waiting) commands.open(entry.id);
+}
+
+/** An annotation has been deleted with its pair, as when a manager removes a batch. */
+function lose(id) {
+  const key = opened.get(id)?.pair.key ?? outbox.entries.find((entry) => entry.id === id)?.key;
+  removed.set(id, key ?? removed.get(id));
+  opened.delete(id);
+  later = later.filter((each) => each !== id);
+  queue.ahead = null; // It is likely of the same batch. If not, the queue gives it again.
+  if (desk.task && desk.task.id !== id) return drawStatus();
+  document.querySelector("dialog[open]:has(form[id], #revision-list)")?.close();
+  desk.workbench.expectNewPair();
+  show(null);
+  recheckAt = Date.now();
 }
 
 function drawClash() {
@@ -86,7 +108,13 @@ function drawStatus() {
   drawSaveState(outbox, task);
   drawClash();
   const passing = [problem && notice("error", problem), news && notice("warning", news), outcome?.()];
-  refill(byId("notices"), passing, outboxNotices(outbox, config, task), task && taskNotices(task, config, editing));
+  const lasting = [
+    removed.size > 0 && removalNotice([...removed.values()], button("dismiss", {}, "Dismiss")),
+    guidelines.notice(),
+    outboxNotices(outbox, config, task),
+  ];
+  refill(byId("notices"), passing, lasting, task && taskNotices(task, config, editing));
+  drawColumns(task?.pair);
   byId("editor").dataset.pair = task?.pair.key ?? "";
   byId("pair-name").textContent = task ? `Pair ${task.pair.key}` : "Annotate";
   const control = (action) => byId("editor").querySelector(`[data-key][data-do="${action}"]`);
@@ -115,6 +143,7 @@ function show(task, { message = null, reopened = false } = {}) {
   outcome = null;
   desk.task = task;
   if (task) useScheme(task.scheme);
+  guidelines.follow(task?.current_guidelines);
   const unsent = task && outbox.resume(task.id);
   if (unsent) Object.assign(task, loadWork(unsent), { status: unsent.submit ? "submitted" : "draft" });
   if (task) opened.set(task.id, task);
@@ -173,7 +202,7 @@ async function open(id) {
 function keep(work, submit) {
   const { task } = desk;
   Object.assign(task, work, { status: submit ? "submitted" : "draft", gold: null });
-  outbox.put(task, work, { submit, seconds: stopwatch.lap() });
+  outbox.put(task, work, { submit, seconds: stopwatch.lap(), guidelines: guidelines.version });
   clearTimeout(autosave);
   autosave = setTimeout(() => outbox.flush(), submit ? 0 : AUTOSAVE_MS);
 }
@@ -181,21 +210,11 @@ function keep(work, submit) {
 async function submit() {
   const { task, workbench } = desk;
   if (!task) return;
+  removed.clear();
   if (workbench.state && task.status !== "submitted") {
     keep(workbench.state.work, true);
     if (task.practice) return open(task.id);
   }
-  await resume();
-}
-
-async function skip() {
-  const { task } = desk;
-  if (!task) return;
-  await outbox.flush();
-  // A draft that arrived after the skip would take the pair up again.
-  if (outbox.has(task.id)) throw new Failure("refused", "Your edits must be saved before the pair can be skipped.");
-  await api.post(`annotations/${task.id}/skip/`);
-  task.status = "skipped";
   await resume();
 }
 
@@ -242,29 +261,17 @@ async function discard(number) {
   if (state) desk.workbench.show({ ...state, past, hint: "Undo brings your edits back." });
 }
 
-async function flag() {
-  const { task } = desk;
-  if (!task) return;
-  await api.put(`annotations/${task.id}/flag/`, { flagged: !task.flagged });
-  task.flagged = !task.flagged;
-  drawStatus();
-}
-
-function comments() {
-  const { task } = desk;
-  if (!task) return;
-  openComments(task, async (text) => {
-    task.comments.push(await api.post(`annotations/${task.id}/comments/`, { text }));
-    drawStatus();
-  });
-}
-
-/** A manager may withdraw the pair at any time. Trouble with the network shows when there is something to save. */
+/** A manager may withdraw the pair, reply or revise the guidelines at any time. Network trouble shows on saving. */
 async function watch() {
   const { task } = desk;
   const fresh = task && !document.hidden && (await api.get(`annotations/${task.id}/`).catch(() => null));
   if (!fresh) return;
   task.withdrawn = fresh.withdrawn;
+  guidelines.follow(fresh.current_guidelines);
+  if (fresh.comments.length > task.comments.length) {
+    task.comments = fresh.comments;
+    desk.recount();
+  }
   drawStatus();
 }
 
@@ -274,7 +281,7 @@ function tell(draw) {
 }
 
 function report(failure) {
-  problem = failure?.message ?? "";
+  problem = failure && failure.kind !== "gone" ? failure.message : "";
   drawStatus();
 }
 
@@ -285,10 +292,14 @@ function unsuggested() {
 
 const commands = reporting(
   report,
-  { submit, skip, earlier, later: forward, advance, open, unsuggested, overrule, discard },
   {
-    flag,
-    comments,
+    ...{ submit, earlier, later: forward, advance, resume, open, unsuggested, overrule, discard },
+    ...skipCommands(desk, { show, goOn: () => commands.resume() }),
+  },
+  {
+    ...threadCommands(desk, drawStatus),
+    guidelines: () => guidelines.open(),
+    dismiss: () => (removed.clear(), drawStatus()),
     ...edgeCommands(desk, tell),
     ...revisionCommands(desk),
     resuggest: () => resuggest(desk),
@@ -303,6 +314,7 @@ async function start() {
   const asked = Number(new URLSearchParams(location.search).get("annotation"));
   const id = asked || outbox.entries.find((entry) => entry.stuck && entry.project === config.project)?.id;
   await (id ? commands.open(id) : commands.advance());
+  if (asked && desk.task?.comments.length) await commands.read();
 }
 
 setInterval(() => {

@@ -17,6 +17,7 @@ export function drawPairTools(inspection) {
     drop: live && isDecided(inspection),
     another: live && inspection.planned > 0 && inspection.state !== "open" && !isDecided(inspection),
     fewer: live && inspection.state === "open" && inspection.planned > Math.max(placesTaken(inspection), 1),
+    pin: inspection?.state === "gold",
     text: inspection && inspection.state !== "replaced",
     exclude: inspection && inspection.state !== "replaced",
   };
@@ -33,11 +34,14 @@ const placesTaken = ({ annotations }) =>
  */
 export function pairCommands(desk) {
   const { api, config } = desk;
-  const openComments = commentDialog(config.owner);
+  const openComments = commentDialog(api, config.owner);
   const route = (end = "") => `pairs/${desk.inspection.pair.id}/${end}`;
   const onGold = (action, more) => api.post(route(`gold/${action}/`), { base: desk.inspection.version, ...more });
   const plan = async (planned) => desk.done(await api.put(route("planned/"), { planned }));
-  const reload = async () => desk.show(await api.get(route()));
+  const reload = async () => {
+    desk.show(await api.get(route()));
+    desk.recount();
+  };
 
   function comment(id, returning) {
     const annotation = desk.inspection.annotations.find((each) => each.id === id);
@@ -45,10 +49,11 @@ export function pairCommands(desk) {
     byId("comments-title").textContent = returning ? `Send back to ${user}` : `Comments on ${user}’s work`;
     byId("comment-send").textContent = returning ? "Send back" : "Add comment";
     byId("drop-gold").closest("label").hidden = !(returning && isDecided(desk.inspection));
-    openComments(annotation, async (text) => {
+    const send = async (text) => {
       if (!returning) return api.post(`annotations/${id}/comments/`, { text }).then(reload);
       await desk.done(await api.post(`annotations/${id}/send-back/`, { text, drop_gold: byId("drop-gold").checked }));
-    });
+    };
+    openComments(annotation, { send, resolved: reload });
   }
 
   function editText() {
@@ -71,6 +76,7 @@ export function pairCommands(desk) {
     comment: (id) => comment(id, false),
     return: (id) => comment(id, true),
     text: editText,
+    pin: () => location.assign(`${config.editGuidelines}?${new URLSearchParams({ pin: desk.inspection.pair.key })}`),
     golds,
     reload,
     restore: async (gold) => {

@@ -36,7 +36,6 @@ export class Workbench {
     this.commands = {
       help: () => (fill(byId("key-list"), drawHelp(this.offered)), byId("help").showModal()),
       labels: typeahead(this),
-      guidelines: () => byId("guidelines").showModal(),
       matrix: () => this.#switchView(),
       ...page.commands,
     };
@@ -56,6 +55,11 @@ export class Workbench {
     if (this.#submitted !== null) this.#submitted = performance.now();
     this.state = state;
     this.draw();
+  }
+
+  /** Another pair is coming that no Enter asked for, so one that is already on its way must not submit it. */
+  expectNewPair() {
+    this.#submitted = performance.now();
   }
 
   /** Replace the work, as a step that can be undone. */
@@ -145,6 +149,7 @@ export class Workbench {
       if (!event.repeat && commands()[dialog.id]?.keys.includes(key)) dialog.close();
       return;
     }
+    if (target.closest("#columns") && /^(ArrowUp|ArrowDown)$/.test(key)) return; // They scroll a long paragraph.
     const activates = ["Enter", "Space"].includes(key) && target.closest("button, a, summary");
     if (activates) return event.repeat && event.preventDefault();
     const action = this.#actionFor(key);
@@ -166,7 +171,7 @@ export class Workbench {
     const cell = event.detail > 0 && cellAt(event);
     const action = cell ? `cell ${cell.join(" ")}` : event.target.closest("[data-do]")?.dataset.do;
     if (!action || (action === "menu" && this.state?.menu)) return this.state?.menu && this.run("close");
-    if (event.detail > 1 && /^(submit|skip|remove|cell |type |unfold)/.test(action)) return;
+    if (event.detail > 1 && /^(submit|skip|take-up|remove|cell |type |unfold)/.test(action)) return;
     this.run(action.replace(/^pick/, event.shiftKey ? "group" : event.detail > 0 ? "click" : "pick"));
   }
 }

@@ -38,10 +38,7 @@ export function goldsOf(inspection) {
   return [inspection.gold, ...inspection.earlier_golds].filter(Boolean).map(version);
 }
 
-export function pairNotices({ state, revised, replaces, replaced_by: successor, metadata }) {
-  const details = Object.entries(metadata).map(
-    ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
-  );
+export function pairNotices({ state, revised, replaces, replaced_by: successor }) {
   return [
     state === "excluded" && notice("warning", "This pair is excluded: it is not served, exported or trained on."),
     revised &&
@@ -66,13 +63,13 @@ export function pairNotices({ state, revised, replaces, replaced_by: successor, 
         pairLink(successor, "Open the current pair"),
       ),
     replaces && notice("", "This pair’s text was corrected.", pairLink(replaces, "See the old text and its work")),
-    details.length > 0 && el("p", { class: "muted small plain-text" }, details.join(" · ")),
   ];
 }
 
 function personVersion(annotation, inspection, manages) {
   const { id, user, kind, status, flagged, condition, after_gold: since, seconds, work, comments } = annotation;
   const returnable = manages && kind === "planned" && status === "submitted" && !isWithdrawn(inspection);
+  const outdated = annotation.guidelines && annotation.guidelines < inspection.current_guidelines;
   const heading = el(
     "div",
     { class: "row tools" },
@@ -81,6 +78,7 @@ function personVersion(annotation, inspection, manages) {
     kind === "extra" && badge("Extra"),
     flagged && badge("Flagged"),
     since && badge("Edited since", "warning"),
+    outdated && badge(`Guidelines version ${annotation.guidelines}`, "warning"),
     el("span", { class: "muted small grow" }, work && `${CONDITIONS[condition]}, ${Math.round(seconds)} s`),
     flagged && button(`unflag ${id}`, { class: "quiet" }, "Clear flag"),
     button(`comment ${id}`, { class: "quiet" }, "Comment"),

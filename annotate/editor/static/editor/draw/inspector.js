@@ -85,9 +85,9 @@ function runnersUp(state) {
   const offer = (label) =>
     button(labelling(label), { class: ["offer", colourOf(label)] }, labelOf(label), kbd(label.key));
   const offered = offers(state).map(offer);
-  return (
-    offered.length > 0 && el("div", { class: "row offers" }, el("span", { class: "caption" }, "Runners-up"), offered)
-  );
+  // A system whose predictions came from a file named no others, and neither did anyone for a link of one's own.
+  const caption = originOf(state.suggested, state.focus)?.alternatives.length ? "Runners-up" : "Other labels";
+  return offered.length > 0 && el("div", { class: "row offers" }, el("span", { class: "caption" }, caption), offered);
 }
 
 /** Evidence never stands silently beside a label that it speaks against. */

@@ -85,12 +85,32 @@ export function taskNotices(task, config, editing) {
     task.status === "submitted" &&
       editing &&
       say("submitted", "", "You have submitted this pair. After a change, submit it again."),
-    task.status === "skipped" && say("skipped", "", "You skipped this pair. A change takes it up again."),
-    fromOthers.length > 0 && say("feedback", "warning", drawComments(fromOthers.slice(-1))),
+    task.status === "skipped" &&
+      say(
+        "skipped",
+        "",
+        el("span", { class: "grow" }, "You skipped this pair."),
+        !task.withdrawn && button(`take-up ${task.id}`, {}, "Take it up again"),
+      ),
+    fromOthers.length > 0 &&
+      say(
+        "feedback",
+        "warning",
+        el("div", { class: "grow" }, drawComments(fromOthers.slice(-1))),
+        button("comments", {}, "Open the thread"),
+      ),
   ];
 }
 
-export function drawEmpty({ reason, held_by_others: held, problem }, config) {
+/** `keys` names the deleted pairs, as far as this page knew them. */
+export function removalNotice(keys, ...controls) {
+  const known = keys.filter(Boolean);
+  const which = known.length ? `${known.length > 1 ? "pairs" : "pair"} ${known.join(", ")}` : "that pair";
+  const text = `A manager has removed ${which} from the project, with any work on ${known.length > 1 ? "them" : "it"}.`;
+  return notice("warning", el("span", { class: "grow" }, text), controls);
+}
+
+export function drawEmpty({ reason, held_by_others: held, problem, skipped, first_skipped: first }, config) {
   const others =
     held > 0 && `Others are still working on ${plural(held, "pair")}. Any that they leave will appear here.`;
   if (reason === "suggesting") {
@@ -100,6 +120,19 @@ export function drawEmpty({ reason, held_by_others: held, problem }, config) {
         ? notice("warning", problem)
         : el("p", { class: "muted" }, "The next pair opens as soon as the model has been through it."),
       el("div", { class: "row" }, button("unsuggested", {}, "Go on without suggestions")),
+    ];
+  }
+  if (reason === "skipped") {
+    const [needs, one] = skipped === 1 ? ["needs", "it"] : ["need", "one"];
+    return [
+      el("h2", {}, `${plural(skipped, "pair")} that you skipped still ${needs} someone`),
+      el("p", { class: "muted" }, "There is no new pair for you. ", others),
+      el(
+        "div",
+        { class: "row" },
+        button(`take-up ${first}`, { class: "primary" }, `Take ${one} up again`),
+        el("a", { class: "button", href: config.skipped }, "See what you skipped"),
+      ),
     ];
   }
   return [

@@ -3,7 +3,7 @@
 const TIMEOUT_MS = 20_000;
 const KEEPALIVE_LENGTH = 10_000;
 
-/** `kind` is "offline", "signed-out" (both pass with time), "conflict" or "refused". */
+/** `kind` is "offline", "signed-out" (both pass with time), "conflict", "gone" (its pair is deleted) or "refused". */
 export class Failure extends Error {
   constructor(kind, message) {
     super(message);
@@ -18,9 +18,9 @@ const signedOut = () => new Failure("signed-out", "Your sign-in has ended.");
 const reasonsIn = (body) => (typeof body === "string" ? [body] : Object.values(body ?? {}).flatMap(reasonsIn));
 
 export class Api {
-  constructor({ user, csrf }) {
-    this.user = user;
-    this.csrf = csrf;
+  /** `gone(id, kind)` hears of each request that named one of the "annotations" or "pairs" that are deleted. */
+  constructor({ user, csrf }, gone = () => {}) {
+    Object.assign(this, { user, csrf, gone });
   }
 
   get = (path) => this.#request("GET", path);
@@ -35,6 +35,11 @@ export class Api {
     if ([403, 404].includes(answer.status) && (await this.#renewToken()) !== used)
       answer = await this.#fetch(method, path, body);
     if (answer.status < 300) return answer.body;
+    if (answer.body.code === "gone") {
+      const [kind, id] = path.split("/");
+      this.gone(Number(id), kind);
+      throw new Failure("gone", "The pair has been removed from the project.");
+    }
     throw new Failure(answer.status === 409 ? "conflict" : "refused", reasonsIn(answer.body).join(" "));
   }
 

@@ -35,6 +35,7 @@ export class Drafts {
       if (JSON.stringify(this.shelf.get(id)) === JSON.stringify(draft)) this.shelf.remove(id);
     } catch (failure) {
       if (!failure.kind) throw failure;
+      if (failure.kind === "gone") this.shelf.remove(id);
     }
   }
 }

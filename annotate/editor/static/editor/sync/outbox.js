@@ -55,12 +55,12 @@ export class Outbox {
     return entry?.waiting ?? entry?.sent;
   }
 
-  put(task, { chunks1, chunks2, links }, { submit, seconds }) {
+  put(task, { chunks1, chunks2, links }, { submit, seconds, guidelines }) {
     const { id, project, revision: base } = task;
     const entry = this.#shown(id) ?? this.#add({ id, project, key: task.pair.key, base, sent: null, shown: true });
     const total = Math.min(seconds + (entry.waiting?.seconds ?? 0), MAX_SECONDS);
     Object.assign(entry, {
-      waiting: { chunks1, chunks2, links, submit, seconds: total, suggestion: task.firstShown },
+      waiting: { chunks1, chunks2, links, submit, seconds: total, suggestion: task.firstShown, guidelines },
       edited: Date.now(),
     });
     if (entry.stuck?.kind === "refused") entry.stuck = null;
@@ -95,7 +95,9 @@ export class Outbox {
         this.trouble = failure.passing ? failure : null;
         if (failure.passing) return this.changed();
         const stuck = { kind: failure.kind, message: failure.message, theirs: failure.theirs };
-        Object.assign(entry, { stuck, waiting: entry.waiting ?? entry.sent, sent: null });
+        // Edits to a pair that has been deleted have nowhere to go.
+        const waiting = failure.kind === "gone" ? null : (entry.waiting ?? entry.sent);
+        Object.assign(entry, { stuck, waiting, sent: null });
       }
       if (entry.waiting) this.#keep(entry);
       else this.discard(entry);
