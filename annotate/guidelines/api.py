@@ -24,20 +24,22 @@ class Guidelines(APIView):
         shown = reading(project, signed_in(request), **parameters(shapes.GuidelinesFilter, request.GET))
         return Response(shapes.GuidelinesSerializer(shown).data)
 
-    @extend_schema(request=shapes.PublishSerializer, responses=shapes.GuidelinesSerializer)
+    @extend_schema(request=shapes.NewEditionSerializer, responses=shapes.GuidelinesSerializer)
     def put(self, request: Request, project_id: int) -> Response:
         """Publish a version. If neither the text nor an example's gold differs, the present one stands."""
         project, user = project_for(request, project_id, Role.MANAGER), signed_in(request)
-        editions.publish(project=project, user=user, **validated(shapes.PublishSerializer, request))
+        editions.publish(project=project, user=user, **validated(shapes.NewEditionSerializer, request))
         return Response(shapes.GuidelinesSerializer(reading(project, user)).data)
 
 
 class Preview(APIView):
-    @extend_schema(request=shapes.DraftSerializer, responses=shapes.PreviewSerializer)
+    @extend_schema(request=shapes.GuidelinesDraftSerializer, responses=shapes.GuidelinesPreviewSerializer)
     def post(self, request: Request, project_id: int) -> Response:
         """A text as it would be shown, or why it would be refused. No version is made."""
         project = project_for(request, project_id, Role.MANAGER)
-        draft = editions.preview(project=project, user=signed_in(request), **validated(shapes.DraftSerializer, request))
+        draft = editions.preview(
+            project=project, user=signed_in(request), **validated(shapes.GuidelinesDraftSerializer, request)
+        )
         return Response({"html": editions.html_of(draft)})
 
 
@@ -52,9 +54,11 @@ class Versions(GenericAPIView[Edition]):
 
 
 class Read(APIView):
-    @extend_schema(request=shapes.ReadSerializer, responses={204: None})
+    @extend_schema(request=shapes.GuidelinesReadSerializer, responses={204: None})
     def post(self, request: Request, project_id: int) -> Response:
         """Say that you have seen what changed."""
         project = project_for(request, project_id)
-        editions.mark_read(project=project, user=signed_in(request), **validated(shapes.ReadSerializer, request))
+        editions.mark_read(
+            project=project, user=signed_in(request), **validated(shapes.GuidelinesReadSerializer, request)
+        )
         return Response(status=204)

@@ -21,7 +21,7 @@ class GuidelinesFilter(s.Serializer[Any]):
     since = _version("The version to compare it with. By default the last that you have read.", required=False)
 
 
-class DraftSerializer(s.Serializer[Any]):
+class GuidelinesDraftSerializer(s.Serializer[Any]):
     text = s.CharField(
         max_length=MAX_TEXT,
         allow_blank=True,
@@ -29,16 +29,16 @@ class DraftSerializer(s.Serializer[Any]):
     )
 
 
-class PublishSerializer(DraftSerializer):
+class NewEditionSerializer(GuidelinesDraftSerializer):
     note = s.CharField(max_length=MAX_NOTE, allow_blank=True, default="", help_text="What changed, and why.")
     base = _version("The version that you began from. A clash gets a 409.", required=False)
 
 
-class ReadSerializer(s.Serializer[Any]):
+class GuidelinesReadSerializer(s.Serializer[Any]):
     version = _version("The one whose changes you have seen.")
 
 
-class PreviewSerializer(s.Serializer[Any]):
+class GuidelinesPreviewSerializer(s.Serializer[Any]):
     html = s.CharField()
 
 

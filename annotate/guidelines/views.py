@@ -40,7 +40,9 @@ def guidelines(request: HttpRequest, project_id: int) -> HttpResponse:
 @require_POST
 def mark_read(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id)
-    editions.mark_read(project=project, user=signed_in(request), **parameters(shapes.ReadSerializer, request.POST))
+    editions.mark_read(
+        project=project, user=signed_in(request), **parameters(shapes.GuidelinesReadSerializer, request.POST)
+    )
     return redirect("guidelines", project_id)
 
 
@@ -51,7 +53,7 @@ def edit(request: HttpRequest, project_id: int) -> HttpResponse:
     form = _sent(request) if sending else _starting_point(request, project)
     context: dict[str, Any] = {"project": project, "form": form, "limits": (shapes.MAX_TEXT, shapes.MAX_NOTE)}
     try:
-        body = parameters(shapes.PublishSerializer, form)
+        body = parameters(shapes.NewEditionSerializer, form)
         if sending and "preview" not in request.POST:
             before = project.guidelines_version
             if editions.publish(project=project, user=user, **body).number == before:

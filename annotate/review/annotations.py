@@ -149,6 +149,8 @@ def take_up(*, annotation: Annotation) -> Annotation:
         if annotation.status == Status.SKIPPED:
             if pair.state in WITHDRAWN:
                 raise Refused(f"{pair} has been {pair.state} since you skipped it.")
+            if pair.project.archived:
+                raise Refused(f"{pair.project} is archived, so it hands out no pairs.")
             _find_place(annotation)
             _renew_lease(annotation)
             annotation.status = Status.DRAFT
@@ -160,7 +162,7 @@ def take_up(*, annotation: Annotation) -> Annotation:
 def skipped_by(*, project: Project, user: User) -> QuerySet[Annotation]:
     """The pairs that they skipped and that still need someone. One that is skipped again goes to the end."""
     skipped = project.annotations.filter(user=user, status=Status.SKIPPED).exclude(kind=Kind.PRACTICE)
-    return skipped.filter(pair__vacant=True).order_by("thread__updated", "pk")
+    return skipped.none() if project.archived else skipped.filter(pair__vacant=True).order_by("thread__updated", "pk")
 
 
 def annotations_by(

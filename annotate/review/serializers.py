@@ -160,7 +160,7 @@ class PracticeSerializer(s.Serializer[Any]):
 
 
 class SettledSerializer(AlignmentSerializer):
-    origin = s.CharField(help_text="sole, agreed, adjudicated or imported")
+    origin = s.CharField(help_text="sole, agreed, majority, adjudicated or imported")
 
 
 class TaskSerializer(AlignmentSerializer):

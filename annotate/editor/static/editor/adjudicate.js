@@ -112,7 +112,7 @@ function drawn() {
   const { state } = workbench;
   const { inspection } = desk;
   byId("editor").dataset.pair = inspection?.pair.key ?? "";
-  byId("pair-name").textContent = inspection ? `Pair ${inspection.pair.key}` : "Adjudicate";
+  byId("pair-name").textContent = inspection ? `Pair ${inspection.pair.key}` : config.pair ? "Pair" : "Adjudicate";
   byId("toolbar").classList.toggle("idle", !state);
   fill(byId("standing"), inspection && drawStanding(inspection));
   byId("draft").hidden = !unsaved();

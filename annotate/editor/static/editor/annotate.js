@@ -129,7 +129,7 @@ function drawStatus() {
 /** Gold that someone decided on, or that differs, is shown beside the work. */
 function isSettled(task) {
   if (!task.gold || outbox.has(task.id)) return false;
-  const decided = ["adjudicated", "imported"].includes(task.gold.origin);
+  const decided = ["adjudicated", "majority", "imported"].includes(task.gold.origin);
   return (
     decided ||
     Boolean(task.practice) ||

@@ -7,7 +7,7 @@ import { drawVersions } from "./draw/comparison.js";
 import { byId } from "./draw/dom.js";
 import { tokensOf } from "./state/work.js";
 
-const isDecided = ({ gold }) => ["adjudicated", "imported"].includes(gold?.origin);
+const isDecided = ({ gold }) => ["adjudicated", "majority", "imported"].includes(gold?.origin);
 
 /** Shows the buttons that apply to the pair. */
 export function drawPairTools(inspection) {

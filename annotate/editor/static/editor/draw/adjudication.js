@@ -20,7 +20,13 @@ const pairLink = (id, text) => el("a", { href: `/pairs/${id}/` }, text);
 export const isWithdrawn = ({ state }) => state === "excluded" || state === "replaced";
 
 const originOf = ({ origin, adjudicator }) =>
-  ({ sole: "one annotation", agreed: "all agreed", imported: "imported", adjudicated: `by ${adjudicator}` })[origin];
+  ({
+    sole: "one annotation",
+    agreed: "all agreed",
+    imported: "imported",
+    adjudicated: `by ${adjudicator}`,
+    majority: `the majority, accepted by ${adjudicator}`,
+  })[origin];
 
 export function drawStanding({ state, gold, blind }) {
   return [badge(state === "gold" ? `Gold: ${originOf(gold)}` : capital(state), state), blind && badge("Blind")];

@@ -110,6 +110,15 @@ export function removalNotice(keys, ...controls) {
   return notice("warning", el("span", { class: "grow" }, text), controls);
 }
 
+/** Why a person gets no pair although some are left: a heading, and what happens next. */
+const HELD_BACK = {
+  archived: ["This project is archived", "It hands out no pairs. Your work is kept."],
+  piloting: ["The other pairs wait for the pilot", "They appear here once a manager opens them."],
+  paused: ["The remaining pairs are paused", "They appear here once a manager resumes their batch."],
+  quota: ["You have reached your quota", "A manager can give you more pairs."],
+  assigned: ["The remaining pairs are assigned to other people", "A manager can give you some of them."],
+};
+
 export function drawEmpty({ reason, held_by_others: held, problem, skipped, first_skipped: first }, config) {
   const others =
     held > 0 && `Others are still working on ${plural(held, "pair")}. Any that they leave will appear here.`;
@@ -122,28 +131,23 @@ export function drawEmpty({ reason, held_by_others: held, problem, skipped, firs
       el("div", { class: "row" }, button("unsuggested", {}, "Go on without suggestions")),
     ];
   }
-  if (reason === "skipped") {
-    const [needs, one] = skipped === 1 ? ["needs", "it"] : ["need", "one"];
-    return [
-      el("h2", {}, `${plural(skipped, "pair")} that you skipped still ${needs} someone`),
-      el("p", { class: "muted" }, "There is no new pair for you. ", others),
-      el(
-        "div",
-        { class: "row" },
-        button(`take-up ${first}`, { class: "primary" }, `Take ${one} up again`),
+  const yours =
+    skipped > 0 && `${plural(skipped, "pair")} that you skipped still ${skipped > 1 ? "need" : "needs"} someone`;
+  const done = yours
+    ? [yours, ["There is no new pair for you. ", others]]
+    : ["No pairs are left for you", others || "No one else is holding a pair."];
+  const [heading, outlook] = HELD_BACK[reason] ?? done;
+  const ways = yours
+    ? [
+        button(`take-up ${first}`, { class: "primary" }, `Take ${skipped > 1 ? "one" : "it"} up again`),
         el("a", { class: "button", href: config.skipped }, "See what you skipped"),
-      ),
-    ];
-  }
+      ]
+    : [button("earlier", {}, "Back to your last pair"), el("a", { class: "button", href: config.myWork }, "My work")];
   return [
-    el("h2", {}, "No pairs are left for you"),
-    el("p", { class: "muted" }, others || "No one else is holding a pair."),
-    el(
-      "div",
-      { class: "row" },
-      button("earlier", {}, "Back to your last pair"),
-      el("a", { class: "button", href: config.myWork }, "My work"),
-    ),
+    el("h2", {}, heading),
+    el("p", { class: "muted" }, outlook),
+    yours && heading !== yours && el("p", {}, `${yours}.`),
+    el("div", { class: "row" }, ways),
   ];
 }
 
