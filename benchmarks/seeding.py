@@ -18,7 +18,18 @@ from annotate.projects.models import Membership, Pair, Project, Role
 from annotate.projects.projects import create_project
 from annotate.review.acceptance import with_origins
 from annotate.review.agreement import compare
-from annotate.review.models import Annotation, Comparison, Condition, Gold, Origin, Revision, SharedLink, Status
+from annotate.review.models import (
+    Annotation,
+    Comment,
+    Comparison,
+    Condition,
+    Gold,
+    Origin,
+    Revision,
+    SharedLink,
+    Status,
+    Thread,
+)
 from annotate.review.state import outcome, standing
 from annotate.review.work import Work
 from annotate.suggestions.models import Suggestion
@@ -49,6 +60,9 @@ def seed_project(
             simulation.insert(batch)
     only = Subquery(Revision.objects.filter(annotation=OuterRef("pk")).values("pk"))
     project.annotations.update(latest=only, independent=only)
+    flagged = project.annotations.filter(flagged=True).values_list("pk", "user")
+    Thread.objects.bulk_create(Thread(project=project, annotation_id=pk, asked=True) for pk, _ in flagged)
+    Comment.objects.bulk_create(Comment(annotation_id=pk, author_id=user, text="Is it right?") for pk, user in flagged)
     newest = Annotation.objects.filter(pair=OuterRef("pk")).order_by("-latest").values("latest")[:1]
     project.pairs.filter(golds__origin=Origin.ADJUDICATED).update(reviewed=Subquery(newest))
     if connection.vendor == "postgresql":

@@ -22,6 +22,9 @@ from annotate.accounts.tokens import issue_token
 from annotate.exchange.uploads import create_upload
 from annotate.explanations.explanations import request_explanation
 from annotate.graph.models import ProjectEdge
+from annotate.guidelines.editions import publish, standard_text
+from annotate.guidelines.examples import MAX_EXAMPLES
+from annotate.guidelines.markdown import pin
 from annotate.jobs.models import Job, JobState
 from annotate.learning.models import Doubt, Finding, Retraining
 from annotate.projects.models import Membership, Project, Role, State
@@ -29,6 +32,7 @@ from annotate.projects.people import invite
 from annotate.projects.resets import make_reset_link
 from annotate.review.models import Annotation, Gold
 from annotate.review.queue import next_annotation
+from annotate.review.threads import comment
 from annotate.suggestions.models import Promotion, Version
 from benchmarks.seeding import ANNOTATORS, seed_project
 from benchmarks.sentences import simulated_pairs
@@ -49,6 +53,8 @@ _FILTERS = (
 )
 _QUERIES = {
     "/pairs/": ("", *_FILTERS, "confusion=SIMI-REL", "page=last"),
+    "inbox/": ("", "box=open", "box=resolved", "box=skipped"),
+    "/guidelines/": ("", "since=1"),
     "/implied/": ("words1=a+heron&words2=a+bird&type=SPE1",),
     "/export/": ("", *_FILTERS[::3]),
     "/<int:project_id>/knowledge/": ("term=heron",),
@@ -93,6 +99,10 @@ class _Scene:
         project.blind_percent = 0  # A blind pair would be refused a new suggestion.
         annotation = next_annotation(project=project, user=user)
         assert isinstance(annotation, Annotation)
+        examples = list(project.pairs.filter(state=State.GOLD).values_list("key", flat=True)[:MAX_EXAMPLES])
+        project.pairs.filter(key__in=examples).update(digest=0)  # Simulated sentences recur among the open pairs.
+        publish(project=project, user=user, text="\n\n".join([standard_text(project), *map(pin, examples)]))
+        comment(annotation=annotation, author=user, text="Is it right?")
         invitation, invitation_path = invite(project=project, invited_by=user, role=Role.ANNOTATOR, practice_pairs=0)
         job = Job.objects.create(project=project, user=user, title="Retrain", queue="training")
         retraining = Retraining.objects.create(project=project, job=job)
@@ -166,6 +176,7 @@ class _Scene:
         end = path.split("/")[-2]
         body: dict[str, Any] = {"name": "Renamed", "role": "annotator", "text": "A comment", "flagged": True}
         body |= {"excluded": True, "practice_pairs": 0, "start": "dawn", "relation": "Synonym", "end": "daybreak"}
+        body |= {"do": "reply", "resolved": True} | ({"version": 2} if end == "read" else {})
         if end in ("uploads", "import", "table") and "/uploads/" not in path[: -len(end) - 1]:
             return {"data": {"files": _table(), "file": SimpleUploadedFile("edges.csv", b"dawn,Synonym,daybreak\n")}}
         sentences = {"text1": "A dog", "text2": "A puppy"}
@@ -174,6 +185,8 @@ class _Scene:
         body |= {"chunks1": [0], "chunks2": [0], "links": [], "base": 0, "submit": True, "next": {}}
         body |= {**sentences, "pairs": [sentences]}
         body |= {"planned": 3, "gold": 0, "dismissed": True}
+        if end == "guidelines":
+            body["base"] = 2
         if end == "stuck":
             body = {"remedy": "offer"}
         if end == "draft" or "/gold/" in path:

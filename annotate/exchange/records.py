@@ -36,6 +36,7 @@ _WORK_HISTORY = {
     "submitted": "created",
     "seconds": "annotation__seconds",
     "revision": "number",
+    "guidelines": "guidelines",
     "independent_revision": "annotation__independent__number",
 }
 _METADATA = {"metadata": "pair__metadata"}
@@ -110,7 +111,7 @@ def _described(rows: list[Row], scheme: Scheme) -> list[Row]:
     """Revisions as provenance lists them. One that is not its author's independent work comes with that work."""
     swayed = {row["pair"] for row in rows if row["independent_revision"] not in (None, row["revision"])}
     earlier = Revision.objects.filter(pk__in=Annotation.objects.filter(pair__in=swayed).values("independent"))
-    whose = {"pair": "annotation__pair_id", "annotator": _WORK_HISTORY["annotator"]}
+    whose = {"pair": "annotation__pair_id", "annotator": _WORK_HISTORY["annotator"], "guidelines": "guidelines"}
     independent = {(row.pop("pair"), row.pop("annotator")): row for row in _rows(earlier, whose, _ALIGNMENT)}
     described = [{name: row[name] for name in (*_WORK_HISTORY, *_ALIGNMENT)} for row in rows]
     for row, work in zip(rows, described, strict=True):

@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from annotate.errors import Conflict, Refused
 from annotate.projects.models import Pair, Project, State
-from annotate.review.annotations import comment
-from annotate.review.models import Annotation, Condition, Gold, GoldDraft, Kind, Origin, Status, least_blind
+from annotate.review.models import Annotation, Condition, Gold, GoldDraft, Kind, Occasion, Origin, Status, least_blind
 from annotate.review.queue import admit_extras, shows_model_chunks
 from annotate.review.state import WITHDRAWN, current_gold, locked, reopen, settle
+from annotate.review.threads import comment
 from annotate.review.work import Work, check, check_chunks
 from annotate.suggestions.suggestions import request_suggestions
 
@@ -106,7 +106,7 @@ def send_back(*, annotation: Annotation, author: User, text: str, drop_gold: boo
         submitted = Annotation.objects.filter(pk=annotation.pk, kind=Kind.PLANNED, status=Status.SUBMITTED)
         if not submitted.update(status=Status.DRAFT):
             raise Conflict("Only a submitted annotation that counts towards gold can be sent back.")
-        comment(annotation=annotation, author=author, text=text)
+        comment(annotation=annotation, author=author, text=text, occasion=Occasion.SENT_BACK)
         reopen(annotation.pair, overruling=drop_gold)
         if drop_gold:
             admit_extras(annotation.pair)

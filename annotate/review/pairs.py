@@ -4,6 +4,7 @@ from annotate.errors import Conflict, Refused
 from annotate.projects.duplicates import digest
 from annotate.projects.models import Pair, State
 from annotate.review.queue import admit_extras
+from annotate.review.sightings import note_correction
 from annotate.review.state import locked, reopen, settle
 from annotate.suggestions.suggestions import request_suggestions
 from ists.chunks import words
@@ -58,6 +59,7 @@ def fix_text(*, pair: Pair, text1: str, text2: str) -> Pair:
         reopen(pair, overruling=True)
         settle(pair)
         fixed = Pair.objects.create(replaces=pair, digest=digest(text1, text2), **kept, **sentences)
+        note_correction(pair, fixed)
         settle(fixed)
     request_suggestions(project=pair.project)
     return fixed

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from annotate.projects.models import Pair, Project, State
 from annotate.review.models import Annotation, Condition, Kind, Status
+from annotate.review.sightings import been_example
 from annotate.review.state import WITHDRAWN, annotations_of, locked, settle, standing
 from annotate.suggestions.models import newest_suggestion
 
@@ -147,7 +148,7 @@ def _start_practice(project: Project, user: User) -> Annotation | None:
     if not due or project.annotations.filter(user=user, kind=Kind.PRACTICE).count() >= due:
         return None
     unseen = project.pairs.filter(state=State.GOLD).exclude(Exists(user.annotations.filter(pair=OuterRef("pk"))))
-    pair = unseen.order_by("position").first()
+    pair = unseen.filter(~been_example()).order_by("position").first()
     if pair is None:
         return None
     annotation, _ = project.annotations.get_or_create(pair=pair, user=user, defaults={"kind": Kind.PRACTICE})

@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotate.accounts.access import signed_in
 from annotate.api import parameters, validated
 from annotate.projects import people
 from annotate.projects.access import membership_for, project_for
@@ -24,7 +25,9 @@ class Detail(APIView):
     def patch(self, request: Request, project_id: int) -> Response:
         """Change a project's settings."""
         project = project_for(request, project_id, Role.MANAGER)
-        change_project(project=project, **validated(SettingsSerializer, request, changing=project))
+        change_project(
+            project=project, user=signed_in(request), **validated(SettingsSerializer, request, changing=project)
+        )
         return Response(SettingsSerializer(project).data)
 
     @extend_schema(parameters=[DeletionSerializer], responses={204: None})

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.template.defaultfilters import pluralize
@@ -9,6 +10,7 @@ from django.utils import timezone
 
 from annotate.bulk import Turns
 from annotate.errors import Refused
+from annotate.guidelines.editions import publish
 from annotate.jobs.jobs import enqueue
 from annotate.jobs.models import JobState, Queue
 from annotate.jobs.runs import Run
@@ -21,20 +23,24 @@ from annotate.suggestions import systems
 from annotate.suggestions.suggestions import request_suggestions
 
 
-def change_project(*, project: Project, shown_system: str | None = None, **settings: Any) -> None:
+def change_project(
+    *, project: Project, user: User | None = None, shown_system: str | None = None, **settings: Any
+) -> None:
     """Blind and overlap shares, and the system that is shown, apply to the pairs that no one has opened yet."""
     if "shown_columns" in settings:
         settings["shown_columns"] = checked_columns(settings["shown_columns"], columns_of(project))
     changes_system = shown_system not in (None, systems.shown_system(project))
     with transaction.atomic():
-        _save(project, settings)
+        _save(project, user, settings)
         if changes_system:
             systems.choose_system(project=project, name=shown_system or "")
     if changes_system:
         systems.restamp_all(project)
 
 
-def _save(project: Project, settings: dict[str, Any]) -> None:
+def _save(project: Project, user: User | None, settings: dict[str, Any]) -> None:
+    if (text := settings.pop("guidelines", project.guidelines)) != project.guidelines:
+        publish(project=project, user=user, text=text)
     for name, value in settings.items():
         setattr(project, name, value)
     wanted = project.aligner

@@ -53,7 +53,7 @@ def settings(request: HttpRequest, project_id: int) -> HttpResponse:
             form = SettingsForm(request.POST, stored)
             if form.is_valid():
                 try:
-                    projects.change_project(project=stored, **form.changes)
+                    projects.change_project(project=stored, user=signed_in(request), **form.changes)
                 except Refused as error:
                     form.add_error(None, str(error))
                 else:

@@ -51,6 +51,11 @@ TABLE = [
     (MANAGERS, "api:versions api:promote api:roll-back api:download-version"),
     (ADJUDICATORS, "explain api:explain"),
     ({"manager"}, "explanation explanation-drawing remove-explanation api:explanation api:explanation-drawing"),
+    (SIGNED_IN, "inbox api:inbox api:inbox-count"),
+    (OWNER, "api:take-up api:read-thread"),
+    (OWNER | ADJUDICATORS, "answer-thread api:thread"),
+    (MEMBERS, "guidelines read-guidelines api:guidelines.get api:guideline-versions api:read-guidelines"),
+    (MANAGERS, "edit-guidelines api:guidelines.put api:preview-guidelines"),
     (ADMINISTRATOR, "new-project api:projects.post knowledge-imports api:knowledge-imports"),
 ]
 ALLOWED = {name: people for people, names in TABLE for name in names.split()}

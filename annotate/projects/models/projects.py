@@ -98,8 +98,10 @@ class Project(models.Model):
     guidelines = models.TextField(
         blank=True,
         max_length=50_000,
-        help_text="Shown in the editor in place of the standard text, which is used while this is empty.",
+        help_text="Markdown, shown in place of the standard text. Annotate → Guidelines has a preview and versions.",
     )
+    #: The number of their present version. The first is what the project began with.
+    guidelines_version = models.PositiveIntegerField(default=1, editable=False)
     annotators_explain = models.BooleanField(
         "annotators may use Explain",
         default=False,

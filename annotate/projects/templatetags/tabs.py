@@ -13,7 +13,7 @@ register = template.Library()
 #: Each group has the least role that needs it, and its pages by URL name. It opens at the first of them.
 GROUPS = {
     "Overview": (Role.ANNOTATOR, {"project": "Overview"}),
-    "Annotate": (Role.ANNOTATOR, {"editor": "Editor", "my-work": "My work"}),
+    "Annotate": (Role.ANNOTATOR, {"editor": "Editor", "my-work": "My work", "guidelines": "Guidelines"}),
     "Knowledge": (Role.ANNOTATOR, {"knowledge": "Knowledge", "explain": "Explain"}),
     "Review": (Role.ADJUDICATOR, {"adjudicate": "Adjudicate", "pairs": "Pairs", "audit": "Audit"}),
     "Manage": (
@@ -30,7 +30,14 @@ GROUPS = {
     ),
 }
 #: Pages without a tab, and the page that each belongs to.
-_UNDER = {"pair": "pairs", "stuck": "pairs", "preview": "project", "remove-batch": "batches", "explanation": "explain"}
+_UNDER = {
+    "pair": "pairs",
+    "stuck": "pairs",
+    "preview": "project",
+    "remove-batch": "batches",
+    "explanation": "explain",
+    "edit-guidelines": "guidelines",
+}
 
 
 class Tab(NamedTuple):

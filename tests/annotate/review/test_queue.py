@@ -25,7 +25,8 @@ def test_people_get_different_pairs_and_resume_their_own(pairs, annotator, teamm
 def test_an_empty_queue_says_how_many_pairs_others_hold(project, annotator, teammate):
     add_pairs(project, 1)
     teammate.next()
-    assert annotator.ask() == {"annotation": None, "empty": {"reason": "finished", "held_by_others": 1, "problem": ""}}
+    empty = {"reason": "finished", "held_by_others": 1, "problem": "", "skipped": 0, "first_skipped": None}
+    assert annotator.ask() == {"annotation": None, "empty": empty}
 
 
 def test_a_pair_without_its_suggestion_is_served_only_on_request(project, annotator):

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from annotate.errors import Refused
 from annotate.projects.models import Pair, joined, parted
-from annotate.review import annotations, gold, pairs, payloads, stuck
+from annotate.review import annotations, gold, pairs, payloads, stuck, threads
 from annotate.review.models import Annotation
 from annotate.review.queue import next_annotation, show
 from annotate.review.work import Work
@@ -82,7 +82,7 @@ class Team:
         annotations.skip(annotation=annotation)
 
     def flag(self, annotation, pair):
-        annotations.flag(annotation=annotation, flagged=not annotation.flagged)
+        threads.flag(annotation=annotation, flagged=not annotation.flagged)
 
     def expire(self, annotation, pair):
         Annotation.objects.exclude(lease_until=None).update(lease_until=timezone.now() - timedelta(1))
