@@ -1,7 +1,7 @@
 """Writing a data set as files."""
 
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from enum import StrEnum
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from ists.bitext import format_bitext
 from ists.errors import refusal
 from ists.jsonl import format_record
 from ists.lines import format_chunked, format_sentence
-from ists.linktable import write_link_table
+from ists.linktable import HEADER, link_rows, start_table
 from ists.pairs import Pair
 from ists.records import boundaries_of
 from ists.scheme import Scheme
@@ -38,6 +38,14 @@ class Format(StrEnum):
             raise refusal("", f"The format {self} cannot hold the scheme {scheme.name}. Use {others}.")
 
 
+_ENDINGS = {
+    Format.SEMEVAL: SEMEVAL_ENDINGS,
+    Format.PHARAOH: PHARAOH_ENDINGS,
+    Format.JSONL: (".jsonl",),
+    Format.LINKS: (".links.csv",),
+}
+
+
 def formats_for(scheme: Scheme) -> list[Format]:
     """The usual one first."""
     return [each for each in Format if each.holds(scheme)]
@@ -47,42 +55,51 @@ def write_files(
     pairs: Iterable[Pair], folder: Path, stem: str, file_format: Format, scheme: Scheme = SEMEVAL
 ) -> list[Path]:
     """Write pairs that have their ids, in one pass."""
+    with writing(folder, stem, file_format, scheme) as write:
+        for pair in pairs:
+            write(pair)
+    return _paths(folder, stem, file_format)
+
+
+@contextmanager
+def writing(folder: Path, stem: str, file_format: Format, scheme: Scheme) -> Iterator[Callable[[Pair], object]]:
+    """Gives a function that adds a pair to the format's files, so that one pass can fill several formats."""
     file_format.check(scheme)
-    if file_format == Format.SEMEVAL:
-        return _write_semeval(pairs, [folder / (stem + ending) for ending in SEMEVAL_ENDINGS])
-    if file_format == Format.PHARAOH:
-        return _write_pharaoh(pairs, [folder / (stem + ending) for ending in PHARAOH_ENDINGS], scheme)
-    if file_format == Format.JSONL:
-        path = folder / f"{stem}.jsonl"
-        with path.open("wb") as records:
-            records.writelines(map(format_record, pairs))
-    else:
-        path = folder / f"{stem}.links.csv"
-        with path.open("w", encoding="utf-8", newline="") as table:
-            write_link_table(pairs, table)
-    return [path]
-
-
-def _write_semeval(pairs: Iterable[Pair], paths: list[Path]) -> list[Path]:
+    paths = _paths(folder, stem, file_format)
     with ExitStack() as stack:
-        wa, sentences1, sentences2, chunked1, chunked2 = (
-            stack.enter_context(path.open("w", encoding="utf-8", newline="\n")) for path in paths
-        )
-        for pair in pairs:
-            chunks1, chunks2 = boundaries_of(pair)
-            derived = not pair.chunked
-            wa.write(format_pair(pair, derived=derived))
-            sentences1.write(format_sentence(pair.tokens1))
-            sentences2.write(format_sentence(pair.tokens2))
-            chunked1.write(format_chunked(pair.tokens1, chunks1, derived=derived))
-            chunked2.write(format_chunked(pair.tokens2, chunks2, derived=derived))
-    return paths
+        if file_format == Format.JSONL:
+            records = stack.enter_context(paths[0].open("wb"))
+            yield lambda pair: records.write(format_record(pair))
+            return
+        files = [stack.enter_context(path.open("w", encoding="utf-8", newline="")) for path in paths]
+        if file_format == Format.LINKS:
+            add_rows = start_table(files[0], HEADER)
+            yield lambda pair: add_rows(link_rows(pair))
+            return
+
+        def write(pair: Pair) -> None:
+            texts = _semeval(pair) if file_format == Format.SEMEVAL else _pharaoh(pair, scheme)
+            for file, text in zip(files, texts, strict=True):
+                file.write(text)
+
+        yield write
 
 
-def _write_pharaoh(pairs: Iterable[Pair], paths: list[Path], scheme: Scheme) -> list[Path]:
-    with ExitStack() as stack:
-        links, sentences = (stack.enter_context(path.open("w", encoding="utf-8", newline="\n")) for path in paths)
-        for pair in pairs:
-            links.write(pharaoh.format_links(pair.links or (), scheme))
-            sentences.write(format_bitext(pair))
-    return paths
+def _paths(folder: Path, stem: str, file_format: Format) -> list[Path]:
+    return [folder / (stem + ending) for ending in _ENDINGS[file_format]]
+
+
+def _semeval(pair: Pair) -> tuple[str, ...]:
+    chunks1, chunks2 = boundaries_of(pair)
+    derived = not pair.chunked
+    return (
+        format_pair(pair, derived=derived),
+        format_sentence(pair.tokens1),
+        format_sentence(pair.tokens2),
+        format_chunked(pair.tokens1, chunks1, derived=derived),
+        format_chunked(pair.tokens2, chunks2, derived=derived),
+    )
+
+
+def _pharaoh(pair: Pair, scheme: Scheme) -> tuple[str, ...]:
+    return pharaoh.format_links(pair.links or (), scheme), format_bitext(pair)

@@ -29,6 +29,7 @@ _REASONS = {
     "excluded": "excluded",
     "unsubmitted": "not submitted by this person",
     "filtered": "outside the filters",
+    "joining": "that would join two splits",
 }
 
 
@@ -133,12 +134,21 @@ def export_download(*, selection: Selection, file_format: Format) -> Download:
         return Download(path.name, "application/zip", path.open("rb"), summary)
 
 
+def file_stem(name: str) -> str:
+    """A project's name, short enough to begin a file's."""
+    return name.encode()[:170].decode(errors="ignore")
+
+
+def by_name(username: str) -> str:
+    return get_valid_filename(f"by-{username}"[:40])
+
+
 def _stem(selection: Selection) -> str:
     """One person's work carries their name, so that it is never taken for gold."""
-    person = get_valid_filename(f"by-{selection.annotator}"[:40]) if selection.annotator else ""
+    person = by_name(selection.annotator) if selection.annotator else ""
     if person and selection.independent:
         person += ".independent"
-    name = selection.project.name.encode()[:170].decode(errors="ignore")
+    name = file_stem(selection.project.name)
     return f"{name}.{person}" if person else name
 
 

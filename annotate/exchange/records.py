@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from django.db.models import OuterRef, QuerySet, Subquery, TextField
@@ -20,6 +20,7 @@ BATCH = 500
 Row = dict[str, Any]
 
 _PAIR = {"pair": "pair_id", "key": "pair__key"}
+_GOLD = _PAIR | {"derived": "derived_chunks"}
 _TOKENS = {"tokens1": "pair__tokens1", "tokens2": "pair__tokens2"}
 _ALIGNMENT = {"chunks1": "chunks1", "chunks2": "chunks2", "links": "links"}
 _GOLD_HISTORY = {
@@ -43,17 +44,40 @@ _METADATA = {"metadata": "pair__metadata"}
 _DETAILS = {"text1": "pair__text1", "text2": "pair__text2", "blind": "pair__blind"}
 
 
+class Settled(NamedTuple):
+    """Gold, with the parts of its provenance kept apart for a reader who must choose among them."""
+
+    pair: int
+    #: Without provenance.
+    record: Record
+    origin: str
+    condition: str
+    #: The provenance that came with imported gold. It may hold anything.
+    told: Row | None
+    #: Each person's last submission in this project, as provenance lists it.
+    work: list[Row]
+
+
 def gold_records(gold: QuerySet[Gold], in_full: bool, scheme: Scheme) -> Iterator[Record]:
-    plain = _PAIR | {"derived": "derived_chunks"}
     if not in_full:
-        yield from (_record(row, None, scheme) for row in _rows(gold, plain, _TOKENS | _ALIGNMENT))
+        yield from (_record(row, None, scheme) for row in _rows(gold, _GOLD, _TOKENS | _ALIGNMENT))
         return
+    # The work's JSON is only passed on, unless a label in it has been renamed.
+    for row, work in _with_work(gold, scheme, orjson.loads if scheme.aliases else orjson.Fragment):
+        history = {name: row[name] for name in _GOLD_HISTORY}
+        yield _record(row, row["told"] or _provenance(row, history, work), scheme)
+
+
+def settled_pairs(gold: QuerySet[Gold], scheme: Scheme) -> Iterator[Settled]:
+    for row, work in _with_work(gold, scheme, orjson.loads):
+        yield Settled(row["pair"], _record(row, None, scheme), row["origin"], row["condition"], row["told"], work)
+
+
+def _with_work(gold: QuerySet[Gold], scheme: Scheme, decode: Callable[[str], Any]) -> Iterator[tuple[Row, list[Row]]]:
     encoded = _TOKENS | _METADATA | _ALIGNMENT | {"told": "provenance__record"}
-    for batch in _batches(_rows(gold, plain | _DETAILS | _GOLD_HISTORY, encoded)):
-        work = _work_on([row["pair"] for row in batch], scheme)
-        for row in batch:
-            history = {name: row[name] for name in _GOLD_HISTORY}
-            yield _record(row, row["told"] or _provenance(row, history, work[row["pair"]]), scheme)
+    for batch in _batches(_rows(gold, _GOLD | _DETAILS | _GOLD_HISTORY, encoded)):
+        work = _work_on([row["pair"] for row in batch], scheme, decode)
+        yield from ((row, work[row["pair"]]) for row in batch)
 
 
 def work_records(revisions: QuerySet[Revision], in_full: bool, scheme: Scheme) -> Iterator[Record]:
@@ -88,18 +112,13 @@ def _rows(
         yield row
 
 
-def _work_on(pair_ids: list[int], scheme: Scheme) -> dict[int, list[Row]]:
-    """Each person's last submission, even if they have reopened their work since. Its JSON is seldom read."""
+def _work_on(pair_ids: list[int], scheme: Scheme, decode: Callable[[str], Any]) -> dict[int, list[Row]]:
+    """Each person's last submission, even if they have reopened their work since."""
     work = Annotation.objects.filter(pair__in=pair_ids, submitted__isnull=False).exclude(kind=Kind.PRACTICE)
     submissions = Revision.objects.filter(annotation=OuterRef("pk"), submitted=True).order_by("-number")
     last = Revision.objects.filter(pk__in=work.values_list(Subquery(submissions.values("pk")[:1])))
     rows = list(
-        _rows(
-            last.order_by("annotation"),
-            {"pair": "annotation__pair_id", **_WORK_HISTORY},
-            _ALIGNMENT,
-            orjson.loads if scheme.aliases else orjson.Fragment,
-        )
+        _rows(last.order_by("annotation"), {"pair": "annotation__pair_id", **_WORK_HISTORY}, _ALIGNMENT, decode)
     )
     by_pair = defaultdict(list)
     for row, described in zip(rows, _described(rows, scheme), strict=True):
