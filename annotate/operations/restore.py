@@ -1,5 +1,6 @@
 """Filling a new installation from a backup, whichever release made it and whichever database either of them uses."""
 
+import hashlib
 import json
 import sqlite3
 import tempfile
@@ -7,6 +8,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 from django.conf import settings
@@ -115,8 +117,16 @@ def _restore_files(archive: ZipFile, undo: ExitStack) -> None:
                 continue
             # A restore that was killed leaves files behind, and they must not stand in the way of the next.
             with default_storage.open(name) as present:
-                if present.read() != file.read():
+                if _digest(present) != _digest(file):
                     raise Refused(f"Another file is already stored as {name}. Nothing was restored.")
+
+
+def _digest(file: IO[bytes]) -> bytes:
+    """In blocks, since a release may be larger than memory allows."""
+    digest = hashlib.sha256()
+    while block := file.read(1 << 20):
+        digest.update(block)
+    return digest.digest()
 
 
 def _restore_graph(archive: ZipFile) -> list[str]:
