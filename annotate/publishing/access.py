@@ -1,7 +1,7 @@
 """Releases and the timesheet are for a project's managers."""
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
@@ -15,7 +15,7 @@ from annotate.publishing.models import Release
 from annotate.publishing.serializers import PeriodSerializer
 from annotate.publishing.timesheet import Timesheet, as_csv, timesheet
 from annotate.review.access import unfinished_work
-from annotate.review.models import Gold
+from annotate.review.models import Gold, Origin
 from annotate.review.sightings import note_listing
 from annotate.review.state import WITHDRAWN
 
@@ -36,7 +36,9 @@ def download_response(request: HttpRequest, release_id: int) -> FileResponse:
     if pair := held.exclude(state__in=WITHDRAWN).first():
         raise PermissionDenied(f"This release may show others' work on pair {pair.key}. Submit or skip yours first.")
     file = archives.open_zip(release)
-    own = project.annotations.filter(user=user).values("pair")
+    # Whoever has submitted a pair is shown its gold, so gold that is not one person's has swayed them already.
+    swayed = Exists(Gold.objects.filter(pair=OuterRef("pair")).exclude(origin=Origin.SOLE))
+    own = project.annotations.filter(~swayed | Q(submitted=None), user=user).values("pair")
     for pairs in (Pair.objects.filter(pk__in=own), project.pairs.filter(state=State.OPEN)):
         note_listing(user=user, pairs=pairs.filter(may_be_in_it))
     headers = {"ETag": f'"{release.sha256}"', "Cache-Control": "no-store"}

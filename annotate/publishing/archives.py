@@ -1,13 +1,15 @@
 """A release's two files in Django's storage: its zip, and the splits that the next release builds on."""
 
 import hashlib
+import shutil
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -19,11 +21,18 @@ from ists.splits import Placements
 _BLOCK = 1 << 20
 
 
+@contextmanager
+def scratch_folder(project_id: int) -> Iterator[Path]:
+    """In the home and not in /tmp, which may be memory."""
+    with tempfile.TemporaryDirectory(dir=settings.LIGATURE_HOME, prefix=_scratch(project_id)) as scratch:
+        yield Path(scratch)
+
+
 def store(release: Release, folder: Path, placements: Placements, report: Callable[[int, int], None]) -> None:
     """Zip `folder`, reporting in bytes. The files are a release's only once the caller saves the row."""
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     done, total = 0, sum(path.stat().st_size for path in paths)
-    with tempfile.TemporaryFile() as packed:
+    with tempfile.TemporaryFile(dir=settings.LIGATURE_HOME) as packed:
         with ZipFile(packed, "w") as archive:
             for path in paths:
                 member = ZipInfo.from_file(path, release.stem / path.relative_to(folder), strict_timestamps=False)
@@ -85,6 +94,12 @@ def discard_strays(project_id: int) -> None:
         for name in default_storage.listdir(_shelf(project_id))[1]:
             if (path := f"{_shelf(project_id)}/{name}") not in kept:
                 default_storage.delete(path)
+    for folder in settings.LIGATURE_HOME.glob(f"{_scratch(project_id)}*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _scratch(project_id: int) -> str:
+    return f".release-{project_id}-"
 
 
 def _shelf(project_id: int) -> str:

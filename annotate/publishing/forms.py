@@ -1,8 +1,10 @@
 """The choices that go into a release."""
 
+from typing import Any
+
 from django import forms
 
-from annotate.publishing.models import OPTIONS, Release
+from annotate.publishing.models import OPTIONS, Licence, Release
 
 
 class ReleaseForm(forms.ModelForm[Release]):
@@ -10,3 +12,7 @@ class ReleaseForm(forms.ModelForm[Release]):
         model = Release
         fields = OPTIONS
         widgets = {"description": forms.Textarea({"rows": 3}), "terms": forms.Textarea({"rows": 2})}
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.fields["licence"].widget.choices = [("", "Choose one"), *Licence.choices]

@@ -13,8 +13,8 @@ def plain(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> str:
-    cells = ([f"{cell:,}" if isinstance(cell, int) else plain(cell) for cell in row] for row in (header, *rows))
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = ([f"{cell:,}" if isinstance(cell, int) else plain(str(cell)) for cell in row] for row in (header, *rows))
     heading, *lines = (f"| {' | '.join(row)} |" for row in cells)
     return "\n".join([heading, "| --- " * len(header) + "|", *lines])
 

@@ -36,9 +36,7 @@ class Release(models.Model):
     created = models.DateTimeField(default=timezone.now)
     deleted = models.DateTimeField(null=True)
 
-    licence = models.CharField(
-        max_length=20, choices=Licence, help_text="It must be one that the sentences' own licence allows."
-    )
+    licence = models.CharField(max_length=20, choices=Licence, help_text="The sentences' own licence must allow it.")
     terms = models.TextField(
         "licence notes",
         blank=True,

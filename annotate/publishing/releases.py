@@ -1,12 +1,10 @@
 """Asking for a release, the job that makes it, and deleting one."""
 
-import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import DatabaseError
@@ -102,12 +100,11 @@ def make_release(run: Run) -> None:
     earlier = None if release.resplit else predecessor(project)
     plan = plan_splits(run, release, archives.placements_of(earlier) if earlier else Placements())
     try:
-        # In the home and not in /tmp, which may be memory.
-        with tempfile.TemporaryDirectory(dir=settings.LIGATURE_HOME, prefix=".release-") as scratch:
-            pseudonyms = _write(run, release, plan, Path(scratch))
+        with archives.scratch_folder(project.pk) as folder:
+            pseudonyms = _write(run, release, plan, folder)
             archives.store(
                 release,
-                Path(scratch),
+                folder,
                 plan.placements,
                 lambda done, total: run.progress(done // 10**6, total // 10**6 + 1, "Packing the zip (MB)"),
             )
@@ -139,13 +136,13 @@ def _write(run: Run, release: Release, plan: Plan, folder: Path) -> list[Pseudon
     card = Card(release, contents)
     release.card = card.text()
     release.stem = f"{file_stem(card.name.replace(BLANK, 'name'))}-v{release.number}"
-    release.notes = list(_notes(release, plan, contents.redaction.found, contents.counts.named_ids))
+    release.notes = list(_notes(release, plan, contents))
     (folder / "README.md").write_bytes(release.card.encode())
     (folder / "scheme.toml").write_bytes(format_scheme(card.scheme).encode())
     return contents.pseudonyms.new
 
 
-def _notes(release: Release, plan: Plan, blanked: Mapping[str, set[str]], named_ids: int) -> Iterator[str]:
+def _notes(release: Release, plan: Plan, contents: Contents) -> Iterator[str]:
     if joining := len(plan.joining):
         listed = Pair.objects.filter(pk__in=plan.joining[:_IDS_LISTED].tolist()).order_by("position")
         ids = ", ".join(listed.values_list("key", flat=True))
@@ -157,9 +154,11 @@ def _notes(release: Release, plan: Plan, blanked: Mapping[str, set[str]], named_
                 f"The {split} split has {pairs:,} pair{pluralize(pairs)}, where {percent}% would be {wanted:,}. "
                 "Pairs that share a sentence stay together, and a released sentence never moves."
             )
-    for where, names in blanked.items():
+    for where, names in contents.redaction.found.items():
         yield f"Replaced by {BLANK} in {where}: {Truncator(', '.join(sorted(names))).chars(200)}."
-    if named_ids:
+    if contents.redaction.names_someone(f"{release.description}\n{release.terms}"):
+        yield "The description and the licence notes are released as you wrote them, and they name someone."
+    if named_ids := contents.counts.named_ids:
         yield f"Ids are released as they are, and someone's name is in {named_ids:,} of them."
 
 

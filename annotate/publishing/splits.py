@@ -36,7 +36,7 @@ class Plan:
 
     @property
     def joining(self) -> NDArray[np.int64]:
-        return self.pairs[self.splits == JOINING]
+        return self.pairs[np.flatnonzero(self.splits == JOINING)]
 
     def portions(self) -> Iterator[dict[int, str]]:
         """The split of each pair that has one, a few pairs at a time."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Exists, OuterRef, Q, Sum
 from django.utils import timezone
 
 from annotate.errors import Refused
@@ -67,14 +67,18 @@ def timesheet(project: Project, *, start: date | None = None, end: date | None =
     saves = Revision.objects.filter(annotation__project=project, created__range=period)
     for user, seconds in saves.values_list("annotation__user").annotate(Sum("seconds")):
         sums[user]["seconds"] = round(seconds)
-    decisions = Gold.objects.filter(pair__project=project, origin=Origin.ADJUDICATED, created__range=period)
-    deciders = decisions.filter(adjudicator__in=User.objects.values("pk")).values_list("adjudicator")
-    for user, pairs in deciders.annotate(Count("pair", distinct=True)):
+    # Asked so, SQLite starts from the few golds that have an adjudicator, and not from all the project's pairs.
+    ours = Exists(project.all_pairs.filter(pk=OuterRef("pair")))
+    decisions = Gold.objects.filter(ours, adjudicator__gt=0, origin=Origin.ADJUDICATED, created__range=period)
+    for user, pairs in decisions.values_list("adjudicator").annotate(Count("pair", distinct=True)):
         sums[user]["adjudicated"] = pairs
 
     members = set(project.memberships.values_list("user", flat=True))
     users = User.objects.filter(pk__in={*sums, *members}).order_by("username").values_list("pk", "username")
-    people = [Shift(*(sums[pk][name] for name in _COUNTED), username, pk in members) for pk, username in users]
+    people = [
+        Shift(username=username, member=pk in members, **{name: sums[pk][name] for name in _COUNTED})
+        for pk, username in users
+    ]
     return Timesheet(start, end, people, Work(*(sum(each[name] for each in sums.values()) for name in _COUNTED)))
 
 

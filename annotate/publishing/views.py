@@ -14,13 +14,20 @@ from annotate.projects.models import Role
 from annotate.projects.projects import count_states
 from annotate.publishing import access, releases
 from annotate.publishing.forms import ReleaseForm
+from annotate.publishing.models import REMEMBERED
 
 PER_PAGE = 10
 
 
 def publish(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id, Role.MANAGER)
-    form = ReleaseForm(request.POST if request.method == "POST" else None, instance=releases.next_release(project))
+    job = releases.latest_job(project)
+    if job and job.state == JobState.DONE:
+        job = None
+    # What was chosen for a run that is under way, or that failed, need not be typed again.
+    chosen = {name: job.arguments[name] for name in REMEMBERED} if job else {}
+    sent = request.POST if request.method == "POST" else None
+    form = ReleaseForm(sent, initial=chosen, instance=releases.next_release(project))
     if form.is_valid():
         try:
             releases.request_release(project=project, user=signed_in(request), **form.cleaned_data)
@@ -28,13 +35,12 @@ def publish(request: HttpRequest, project_id: int) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             return redirect("publish", project_id)
-    job = releases.latest_job(project)
     page = Paginator(releases.releases_of(project).select_related("user"), PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "project": project,
         "form": form,
         "states": count_states(project),
-        "job": job if job and job.state != JobState.DONE else None,
+        "job": job,
         "page": page,
         "listed": [(release, releases.summary_of(release)) for release in page],
         "pseudonyms": project.pseudonyms.select_related("user"),

@@ -93,9 +93,11 @@ def test_work_from_before_feedback_is_released_beside_the_last(project, team, re
     assert last["provenance"] == {**earlier["provenance"], "independent": False} != earlier["provenance"]
 
 
-def test_the_maker_is_told_of_ids_that_name_someone(project, team, release):
+def test_the_maker_is_told_of_names_that_were_left_alone(project, team, release):
     add_gold(project, apart(1), key="zora-17")
-    assert release().said["notes"] == ["Ids are released as they are, and someone's name is in 1 of them."]
+    described, ids = release(description="Thanks to Yusuf.").said["notes"]
+    assert described.endswith("as you wrote them, and they name someone.")
+    assert ids == "Ids are released as they are, and someone's name is in 1 of them."
 
 
 @pytest.mark.parametrize(

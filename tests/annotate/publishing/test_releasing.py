@@ -95,7 +95,9 @@ def test_the_next_release_remembers_the_licence_and_shares_but_not_the_privacy_s
     assert [said[key] for key in ("number", "licence", "test", "hidden_columns", "keep_names")] == [2, "mit", 30, 0, 0]
 
 
-def test_a_run_that_is_cancelled_at_the_last_moment_leaves_nothing(project, gold, release, storage, monkeypatch):
+def test_a_run_that_is_cancelled_at_the_last_moment_leaves_nothing(
+    project, gold, release, storage, settings, monkeypatch
+):
     def store_and_cancel(*arguments, store=archives.store):
         store(*arguments)
         cancel(job=project.jobs.first())
@@ -105,7 +107,9 @@ def test_a_run_that_is_cancelled_at_the_last_moment_leaves_nothing(project, gold
         assert release.run(seed=7)["state"] == "cancelled"
     assert stored(storage) == []
     default_storage.save(f"releases/{project.pk}/of-a-killed-worker.zip", ContentFile(b""))
+    (settings.LIGATURE_HOME / f".release-{project.pk}-killed").mkdir()
     assert (release().said["number"], stored(storage)) == (1, [".splits", ".zip"])
+    assert list(settings.LIGATURE_HOME.glob(".release-*")) == []
 
 
 @pytest.mark.django_db(transaction=True)
@@ -167,7 +171,8 @@ def test_the_form_sent_twice_makes_one_release(project, gold, manager):
     assert "give the terms" in browser.form(page, licence="other")().text
     send = browser.form(page, licence="mit", description="<b>Boats</b>")
     assert [send().status_code, send().status_code] == [302, 302]
-    assert "data-live" in browser.get(page).text
+    waiting = browser.get(page).text
+    assert ("data-live" in waiting, '"mit" selected' in waiting) == (True, True)
     work("imports")
     shown = browser.get(page).text
     assert (Release.objects.count(), "data-live" in shown, "<b>Boats" in shown) == (1, False, False)
