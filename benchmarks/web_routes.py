@@ -26,10 +26,13 @@ from annotate.guidelines.editions import publish, standard_text
 from annotate.guidelines.examples import MAX_EXAMPLES
 from annotate.guidelines.markdown import pin
 from annotate.jobs.models import Job, JobState
+from annotate.jobs.runs import run_now
 from annotate.learning.models import Doubt, Finding, Retraining
 from annotate.projects.models import Membership, Project, Role, State
 from annotate.projects.people import invite
 from annotate.projects.resets import make_reset_link
+from annotate.publishing.archives import zip_name
+from annotate.publishing.releases import request_release
 from annotate.review.models import Annotation, Gold
 from annotate.review.queue import next_annotation
 from annotate.review.threads import comment
@@ -56,6 +59,8 @@ _QUERIES = {
     "inbox/": ("", "box=open", "box=resolved", "box=skipped"),
     "/guidelines/": ("", "since=1"),
     "/implied/": ("words1=a+heron&words2=a+bird&type=SPE1",),
+    "/timesheet/": ("start=2000-01-01",),
+    "/timesheet/download/": ("start=2000-01-01",),
     "/export/": ("", *_FILTERS[::3]),
     "/<int:project_id>/knowledge/": ("term=heron",),
 }
@@ -117,7 +122,11 @@ class _Scene:
         self.pair = project.pairs.filter(state=State.DISPUTED).latest("position")
         member = project.memberships.get(user__username=ANNOTATORS[1])
         reset_path = make_reset_link(membership=member, by=user)
+        run_now(request_release(project=project, licence="mit"))
+        self.release = project.releases.get()
+        self.release_zip = default_storage.open(zip_name(self.release)).read()
         things = {
+            "release": self.release,
             "project": project,
             "pair": self.pair,
             "annotation": annotation,
@@ -157,6 +166,8 @@ class _Scene:
         for _ in range(1 + RUNS):
             if not default_storage.exists(name := self.upload.stored_names[0]):  # No rollback brings a file back.
                 default_storage.save(name, _table())
+            if not default_storage.exists(name := zip_name(self.release)):
+                default_storage.save(name, ContentFile(self.release_zip))
             with transaction.atomic():
                 client = Client(raise_request_exception=False, SERVER_NAME="localhost")
                 client.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
@@ -184,7 +195,7 @@ class _Scene:
             return {"data": body | sentences}
         body |= {"chunks1": [0], "chunks2": [0], "links": [], "base": 0, "submit": True, "next": {}}
         body |= {**sentences, "pairs": [sentences]}
-        body |= {"planned": 3, "gold": 0, "dismissed": True}
+        body |= {"planned": 3, "gold": 0, "dismissed": True, "licence": "mit"}
         if end == "guidelines":
             body["base"] = 2
         if end == "stuck":

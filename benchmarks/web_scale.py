@@ -48,7 +48,7 @@ def _transfers(server: Server, size: int) -> dict[str, tuple[float, float]]:
         file.writelines(map(format_record, workload.truths()))
     server.run("migrate")
     commands = ["import_pairs raw raw.csv", "import_pairs gold gold.jsonl --gold", "export_gold gold -o export"]
-    commands += ["backup backup.zip"]
+    commands += ["release gold --licence mit", "backup backup.zip"]
     return {command: seconds_and_megabytes(server, command) for command in commands}
 
 

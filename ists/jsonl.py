@@ -1,6 +1,6 @@
 """Ligature's own JSON records, which lose nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -17,7 +17,7 @@ from ists.wa import check_tokens
 
 _OWN_KEYS = frozenset(
     {"id", "derived_chunks", "links", "confidence", "metadata", "provenance"}
-    | {name + side for name in ("sentence", "tokens", "chunks") for side in "12"}
+    | {name + side for name in ("sentence", "tokens", "offsets", "chunks") for side in "12"}
 )
 
 

@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "annotate.glossary",
     "annotate.quality",
     "annotate.learning",
+    "annotate.publishing",
     "annotate.workspace",
     "annotate.operations",
     # Admin modules are found when URLs load, which spares commands and workers the cost.

@@ -7,10 +7,10 @@ from typing import Any
 
 import yaml
 from django.template.defaultfilters import pluralize
-from django.template.loader import render_to_string
 
 from annotate.exchange.exports import Summary
-from annotate.projects.models import Pair, Project
+from annotate.guidelines.editions import standard_text
+from annotate.projects.models import Pair
 from annotate.publishing.contents import ANNOTATIONS, BEFORE_FEEDBACK, GOLD, PROVENANCE, Contents, path_of
 from annotate.publishing.markdown import plain, quotation, table
 from annotate.publishing.models import Licence, Release
@@ -21,7 +21,6 @@ from ists.languages import language_names
 from ists.metric import figure_names
 from ists.published import features
 from ists.scheme import NOALI, Scheme, Unit
-from ists.scheme_files import is_semeval
 from ists.splits import SPLITS
 from ists.writing import Format
 
@@ -237,7 +236,7 @@ class Card:
     def _guidelines(self) -> Iterator[str]:
         if not self.project.guidelines.strip():
             yield "These are Ligature's standard guidelines."
-            yield _standard_guidelines(self.project)
+            yield quotation(standard_text(self.project))
             return
         text = self.redaction.prose(self.project.guidelines, "the guidelines")
         blanks = f" People's names have been replaced by {plain(BLANK)}." * (text != self.project.guidelines)
@@ -246,12 +245,6 @@ class Card:
 
     def _shares(self, counts: Iterable[tuple[str, int]]) -> list[tuple[str, int, str]]:
         return [(name, pairs, f"{pairs / self.release.pairs:.1%}") for name, pairs in counts]
-
-
-def _standard_guidelines(project: Project) -> str:
-    template = "guidelines" if is_semeval(project.scheme) else "scheme_guidelines"
-    html = render_to_string(f"editor/{template}.html", {"project": project})
-    return "\n".join(filter(None, map(str.strip, html.splitlines())))
 
 
 def _language(code: str) -> str:

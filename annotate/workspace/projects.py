@@ -18,6 +18,7 @@ from annotate.projects.columns import checked_columns, columns_of
 from annotate.projects.models import Membership, Pair, Project
 from annotate.projects.people import step_down
 from annotate.projects.projects import checked
+from annotate.publishing.archives import discard_strays
 from annotate.review.queue import release
 from annotate.suggestions import systems
 from annotate.suggestions.suggestions import request_suggestions
@@ -109,6 +110,8 @@ def delete_project(*, project: Project) -> None:
         with turns.take():
             Pair.objects.filter(pk__in=some).only("pk").delete()
     archives = list(project.versions.values_list("archive", flat=True))
+    project_id = project.pk
     project.delete()
+    discard_strays(project_id)
     for archive in archives:
         default_storage.delete(archive)

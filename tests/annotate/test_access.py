@@ -56,6 +56,8 @@ TABLE = [
     (OWNER | ADJUDICATORS, "answer-thread api:thread"),
     (MEMBERS, "guidelines read-guidelines api:guidelines.get api:guideline-versions api:read-guidelines"),
     (MANAGERS, "edit-guidelines api:guidelines.put api:preview-guidelines"),
+    (MANAGERS, "publish download-release delete-release api:releases api:release api:download-release"),
+    (MANAGERS, "api:pseudonyms timesheet download-timesheet api:timesheet api:download-timesheet"),
     (ADMINISTRATOR, "new-project api:projects.post knowledge-imports api:knowledge-imports"),
 ]
 ALLOWED = {name: people for people, names in TABLE for name in names.split()}

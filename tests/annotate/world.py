@@ -8,9 +8,11 @@ from annotate.accounts.tokens import issue_token
 from annotate.exchange.uploads import create_upload
 from annotate.explanations.explanations import request_explanation
 from annotate.graph.models import ProjectEdge
+from annotate.jobs.runs import run_now
 from annotate.learning.models import Finding, Retraining
 from annotate.projects.people import invite
 from annotate.projects.resets import make_reset_link
+from annotate.publishing.releases import request_release
 from annotate.suggestions.models import Version
 from annotate.suggestions.suggestions import latest_suggestion_job, request_suggestions
 
@@ -26,6 +28,8 @@ def path_values(project, annotator, manager):
     table = SimpleUploadedFile("pairs.csv", b"sentence1,sentence2\nA cat,A dog\n")
     membership = project.memberships.get(user=manager.user)
     make_reset_link(membership=membership, by=manager.user)
+    run_now(releasing := request_release(project=project, licence="mit"))
+    releasing.delete()
     return {
         "project_id": project.pk,
         "number": project.batches.first().number,
@@ -40,6 +44,7 @@ def path_values(project, annotator, manager):
         "upload_id": create_upload(project=project, files=[table]).pk,
         "edge_id": ProjectEdge.objects.create(project=project, start="dog", relation="IsA", end="pet").pk,
         "proposal_id": project.proposals.create(user=annotator.user, start="cat", relation="IsA", end="pet").pk,
+        "release_id": project.releases.get().pk,
         "version_id": version.pk,
         "retraining_id": Retraining.objects.create(project=project, job=job).pk,
         "finding_id": Finding.objects.create(project=project, gold=gold, kind="model", strength=1).pk,

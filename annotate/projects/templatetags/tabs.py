@@ -23,6 +23,7 @@ GROUPS = {
             "batches": "Batches",
             "models": "Models",
             "export": "Export",
+            "publish": "Publish",
             "scheme": "Scheme",
             "people": "People",
             "settings": "Settings",
@@ -37,6 +38,7 @@ _UNDER = {
     "remove-batch": "batches",
     "explanation": "explain",
     "edit-guidelines": "guidelines",
+    "timesheet": "dashboard",
 }
 
 

@@ -8,7 +8,7 @@ from annotate.workspace.projects import contents_of, delete_project
 
 
 class Command(LigatureCommand):
-    help = "Delete a project with its pairs, annotations, gold and model versions."
+    help = "Delete a project with its pairs, annotations, gold, model versions and releases."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="PROJECT")
