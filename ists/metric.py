@@ -81,7 +81,10 @@ def tally(gold: Pair, system_links: Iterable[Link], scheme: Scheme = SEMEVAL) ->
 
 
 def figures(tallies: Iterable[Sequence[float]]) -> Figures:
-    """The F1 figures of all pairs together (not a mean over pairs)."""
+    """The F1 figures of all pairs together (not a mean over pairs).
+
+    The fields may be arrays, so `lambda sums: figures([sums])` is a statistic for `ists.intervals`.
+    """
     total = [sum(column) for column in zip(*tallies, strict=True)] or [0.0] * len(Tally._fields)
     precisions = [_share(credit, total[0]) for credit in total[1:5]]
     recalls = [_share(credit, total[5]) for credit in total[6:10]]
@@ -89,7 +92,8 @@ def figures(tallies: Iterable[Sequence[float]]) -> Figures:
 
 
 def _share(part: float, whole: float) -> float:
-    return part / whole if whole else 0.0
+    """Of nothing, it is 0. There is no branch, so that it works on arrays."""
+    return part / (whole + (whole == 0))
 
 
 def _cells(links: Iterable[Link], gold: Pair, scheme: Scheme) -> Cells:
