@@ -1,7 +1,8 @@
 """The four official F1 figures of SemEval-2016 Task 2, and the same for any other scheme."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ists.links import Link
@@ -47,17 +48,22 @@ class Tally(NamedTuple):
 
 #: What is counted, each with its weight and its link.
 Cells = dict[object, tuple[float, Link]]
+#: A pair with its gold links, and a system's links for it.
+Answer = tuple[Pair, Sequence[Link]]
 
 
 def evaluate(gold: Iterable[Pair], system: Iterable[Pair], scheme: Scheme = SEMEVAL) -> Figures:
     """Score `system` against `gold`, matching pairs by id. A pair on one side only counts as wrong."""
-    unmatched = {pair.id: pair for pair in system}
-    tallies = []
-    for pair in gold:
-        other = unmatched.pop(pair.id, None)
-        tallies.append(tally(pair, (other.links or ()) if other else (), scheme))
-    tallies.extend(tally(Pair(pair.id, (), ()), pair.links or (), scheme) for pair in unmatched.values())
-    return figures(tallies)
+    return figures(tally(pair, links, scheme) for pair, links in answers_to(gold, system)[0])
+
+
+def answers_to(gold: Iterable[Pair], *systems: Iterable[Pair]) -> list[list[Answer]]:
+    """For each system, the same pairs: gold's, and then as pairs without links those that only a system has."""
+    said = [{pair.id: pair.links or () for pair in system} for system in systems]
+    pairs = list(gold)
+    known = {pair.id for pair in pairs}
+    pairs += [Pair(key, (), ()) for key in dict.fromkeys(chain(*said)) if key not in known]
+    return [[(pair, links.pop(pair.id, ())) for pair in pairs] for links in said]
 
 
 def mismatches(gold: Sequence[Pair], system: Sequence[Pair]) -> Iterator[str]:
@@ -80,18 +86,49 @@ def tally(gold: Pair, system_links: Iterable[Link], scheme: Scheme = SEMEVAL) ->
     return Tally(*_credit(system_cells, gold_cells), *_credit(gold_cells, system_cells))
 
 
+def label_tallies(gold: Pair, system_links: Iterable[Link], scheme: Scheme) -> dict[str, list[float]]:
+    """For each label: its weight in the system's links and how much of that gold labels alike, then the reverse."""
+    wanted, said = _cells(gold.links or (), gold, scheme), _cells(system_links, gold, scheme)
+    sums: dict[str, list[float]] = defaultdict(lambda: [0.0] * 4)
+    for column, cells, other in ((0, said, wanted), (2, wanted, said)):
+        for cell, (weight, link) in cells.items():
+            sums[link.type][column] += weight
+            sums[link.type][column + 1] += weight * (cell in other and other[cell][1].type == link.type)
+    return sums
+
+
+def matched(gold: Pair, system_links: Iterable[Link], scheme: Scheme) -> list[tuple[Link | None, Link | None]]:
+    """Each gold link with at most one of the system's, and each link that is left over with None.
+
+    Links match if they share cells, and those that share the largest part of theirs go first.
+    """
+    sides = _cells(gold.links or (), gold, scheme), _cells(system_links, gold, scheme)
+    wanted, said = (Counter(link for _, link in cells.values()) for cells in sides)
+    shared = Counter((link, sides[1][cell][1]) for cell, (_, link) in sides[0].items() if cell in sides[1])
+    matches: list[tuple[Link | None, Link | None]] = []
+    for one, other in sorted(shared, key=lambda two: -shared[two] / (wanted[two[0]] + said[two[1]])):
+        if one in wanted and other in said:
+            del wanted[one], said[other]
+            matches.append((one, other))
+    return [*matches, *((link, None) for link in wanted), *((None, link) for link in said)]
+
+
 def figures(tallies: Iterable[Sequence[float]]) -> Figures:
     """The F1 figures of all pairs together (not a mean over pairs).
 
     The fields may be arrays, so `lambda sums: figures([sums])` is a statistic for `ists.intervals`.
     """
     total = [sum(column) for column in zip(*tallies, strict=True)] or [0.0] * len(Tally._fields)
-    precisions = [_share(credit, total[0]) for credit in total[1:5]]
-    recalls = [_share(credit, total[5]) for credit in total[6:10]]
-    return Figures(*(_share(2 * p * r, p + r) for p, r in zip(precisions, recalls, strict=True)))
+    precisions = [share(credit, total[0]) for credit in total[1:5]]
+    recalls = [share(credit, total[5]) for credit in total[6:10]]
+    return Figures(*map(f1, precisions, recalls))
 
 
-def _share(part: float, whole: float) -> float:
+def f1(precision: float, recall: float) -> float:
+    return share(2 * precision * recall, precision + recall)
+
+
+def share(part: float, whole: float) -> float:
     """Of nothing, it is 0. There is no branch, so that it works on arrays."""
     return part / (whole + (whole == 0))
 

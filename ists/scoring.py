@@ -1,16 +1,17 @@
-"""A system's file against a gold file, in whichever formats they are."""
+"""Systems' files against a gold file, in whichever formats they are."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ists import pharaoh, word_metric
+from ists import pharaoh
 from ists.documents import read_records
 from ists.errors import Problems, quoted, refusal
 from ists.filesets import Kind, kind_of
 from ists.ids import numbered
-from ists.metric import evaluate, figure_names, mismatches
+from ists.measure import Measure
+from ists.metric import Answer, answers_to, mismatches
 from ists.pairs import Pair
 from ists.reading import ReadAs, read_pairs
 from ists.scheme import Scheme
@@ -24,32 +25,48 @@ class Report(NamedTuple):
     caveats: list[str]
 
 
+class Files(NamedTuple):
+    """For each system, its answers to the same pairs, and the signs that its file is not of gold's data set."""
+
+    scheme: Scheme
+    answers: list[list[Answer]]
+    caveats: list[list[str]]
+
+
 def score_files(gold: Path, system: Path, scheme: Scheme | None = None, count_from: int | None = None) -> Report:
-    """Pairs are matched by id or, if either file is a Pharaoh file, by their order.
+    files = read_files(gold, [system], scheme, count_from)
+    return Report(Measure(files.scheme).of(files.answers[0]), files.caveats[0])
+
+
+def read_files(
+    gold: Path, systems: Sequence[Path], scheme: Scheme | None = None, count_from: int | None = None
+) -> Files:
+    """A system's pairs are matched with gold's by id or, if either file is a Pharaoh file, by their order.
 
     Unless a scheme is given, it is the preset whose labels the gold has. `count_from` is for a Pharaoh file that does
     not show how it counts.
     """
-    kinds = {path: kind_of(path, alone=True) if path.stat().st_size else None for path in (gold, system)}
-    by_order = Kind.PHARAOH in kinds.values()
-    scheme = scheme or (preset("words") if by_order else _preset_of(gold) if kinds[gold] == Kind.JSONL else SEMEVAL)
-    gold_pairs = _read(gold, kinds[gold], ReadAs(scheme, count_from=count_from))
-    system_pairs = _read(system, kinds[system], ReadAs(scheme, links="suggestions", count_from=count_from))
-    for path, pairs in ((gold, gold_pairs), (system, system_pairs)):
-        if not any(pair.links is not None for pair in pairs) and (path == gold or kinds[path]):
-            raise refusal(
-                path.name,
-                'This is not a .wa file: it has no <sentence id="…">. Nor is it Pharaoh or JSON Lines with links.',
-            )
-    if by_order:
-        system_pairs = _in_order(gold_pairs, system_pairs, system.name)
-    caveats = [] if by_order else list(mismatches(gold_pairs, system_pairs))
-    if not pharaoh.holds(scheme):
-        figures = evaluate(gold_pairs, system_pairs, scheme)
-        return Report({name: getattr(figures, field) for field, name in figure_names(scheme).items()}, caveats)
-    wanted, said = ({pair.id: pair.links or () for pair in pairs} for pairs in (gold_pairs, system_pairs))
-    both = ((wanted.get(key, ()), said.get(key, ())) for key in wanted | said)
-    return Report(dict(zip(word_metric.NAMES, word_metric.evaluate_words(both, scheme.default), strict=True)), caveats)
+    kinds = {path: kind_of(path, alone=True) if path.stat().st_size else None for path in (gold, *systems)}
+    words = Kind.PHARAOH in kinds.values()
+    scheme = scheme or (preset("words") if words else _preset_of(gold) if kinds[gold] == Kind.JSONL else SEMEVAL)
+    gold_pairs = _with_links(gold, _read(gold, kinds[gold], ReadAs(scheme, count_from=count_from)))
+    said, caveats = [], []
+    for path in systems:
+        pairs = _read(path, kinds[path], ReadAs(scheme, links="suggestions", count_from=count_from))
+        pairs = _with_links(path, pairs) if kinds[path] else pairs
+        by_order = Kind.PHARAOH in (kinds[gold], kinds[path])
+        said.append(_in_order(gold_pairs, pairs, path.name) if by_order else pairs)
+        caveats.append([] if by_order else list(mismatches(gold_pairs, pairs)))
+    return Files(scheme, answers_to(gold_pairs, *said), caveats)
+
+
+def _with_links(path: Path, pairs: list[Pair]) -> list[Pair]:
+    if not any(pair.links is not None for pair in pairs):
+        raise refusal(
+            path.name,
+            'This is not a .wa file: it has no <sentence id="…">. Nor is it Pharaoh or JSON Lines with links.',
+        )
+    return pairs
 
 
 def _preset_of(path: Path) -> Scheme:

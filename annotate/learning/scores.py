@@ -6,12 +6,12 @@ import numpy as np
 from scipy.stats import permutation_test
 
 from annotate.suggestions.verdict import Gain, Scores
+from ists.intervals import RESAMPLES, difference
 from ists.links import Link
 from ists.metric import figures, tally
 from ists.pairs import Pair
 from ists.scheme import Scheme
 
-RESAMPLES = 2000
 #: Types count as better than chance if fewer than this share of their shuffles do as well.
 CHANCE_LEVEL = 0.01
 
@@ -21,15 +21,10 @@ Answers = Sequence[Sequence[Link]]
 def compare(gold: Sequence[Pair], candidate: Answers, live: Answers, scheme: Scheme) -> Scores:
     """A paired bootstrap over pairs: each resample scores both models on the same draw. It is seeded."""
     new, old = (
-        np.array([tally(pair, links, scheme) for pair, links in zip(gold, answers, strict=True)])
-        for answers in (candidate, live)
+        [tally(pair, links, scheme) for pair, links in zip(gold, answers, strict=True)] for answers in (candidate, live)
     )
-    generator = np.random.default_rng(0)
-    draws = (np.bincount(generator.integers(len(gold), size=len(gold)), minlength=len(gold)) for _ in range(RESAMPLES))
-    gains = np.array([np.subtract(figures([times @ new]), figures([times @ old])) for times in draws])
-    low, high = np.percentile(gains, [2.5, 97.5], axis=0).tolist()
-    after, before = figures(new.tolist()), figures(old.tolist())
-    ali, _, _, type_score = (Gain(a - b, *ends) for a, b, *ends in zip(after, before, low, high, strict=True))
+    after, before = figures(new), figures(old)
+    ali, _, _, type_score = (Gain(*gain) for gain in difference(new, old, lambda sums: figures([sums])))
     # Where nearly every link has the default label, a model that always gives it is no sign of noise.
     return Scores(after, before, ali, type_score, bool(scheme.default) or beats_chance(gold, candidate, scheme))
 
