@@ -1,4 +1,4 @@
-"""Retraining runs, the gold that is held out from them, and what the audit finds."""
+"""Retraining runs, the gold that is held out from them, what the audit finds, and glimpses of systems' links."""
 
 from django.db import models
 
@@ -72,3 +72,17 @@ class Finding(models.Model):
 
     def __str__(self) -> str:
         return f"{self.gold_label} or {self.other_label}"
+
+
+class Glimpse(models.Model):
+    """Someone saw a system's links beside this gold, so whatever gold replaces it is not free of that system."""
+
+    gold = models.ForeignKey(Gold, models.CASCADE, related_name="glimpses", db_index=False)
+    #: A model's name, or the key of an imported system.
+    system = models.CharField(max_length=80)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["gold", "system"], name="one_glimpse_per_system")]
+
+    def __str__(self) -> str:
+        return f"Glimpse of {self.system}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from aligner.errors import PairTooLong
 from annotate.jobs.runs import Run
 from ists.pairs import Pair
-from ists.suggestions import SuggestedLink
+from ists.suggestions import SuggestedLink, Suggestion
 from knowledge.graph import Graph
 
 if TYPE_CHECKING:
@@ -28,22 +28,21 @@ def predict(
     aligner = load_aligner(folder)
     for start in range(0, len(pairs), BATCH):
         batch = pairs[start : start + BATCH]
-        links = _links_by_id(run, aligner, batch, graph)
+        outputs = suggestions_by_id(run, aligner, batch, graph)
         run.progress(start + len(batch), len(pairs), stage)
-        yield from (links.get(pair.id, ()) for pair in batch)
+        yield from (outputs[pair.id].links if pair.id in outputs else () for pair in batch)
 
 
-def _links_by_id(
+def suggestions_by_id(
     run: Run, aligner: "Aligner", pairs: Sequence[Pair], graph: Graph
-) -> dict[str | None, Sequence[SuggestedLink]]:
+) -> dict[str | None, Suggestion]:
+    """A pair that the model refuses is named in the log, and left out."""
     assert run.job.project is not None
     try:
-        return {
-            pair.id: output.links
-            for pair, output in zip(pairs, aligner.align(pairs, graph, run.job.project.scheme), strict=True)
-        }
+        outputs = aligner.align(pairs, graph, run.job.project.scheme)
     except PairTooLong as error:
-        return _links_by_id(run, aligner, without_refused(run, pairs, error), graph)
+        return suggestions_by_id(run, aligner, without_refused(run, pairs, error), graph)
+    return {pair.id: output for pair, output in zip(pairs, outputs, strict=True)}
 
 
 def without_refused(run: Run, pairs: Sequence[Pair], error: PairTooLong) -> list[Pair]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import ists.pairs
 from annotate.jobs.runs import Run
-from annotate.learning.models import Doubt, Placement, Retraining
+from annotate.learning.models import Doubt, Glimpse, Placement, Retraining
 from annotate.projects.duplicates import fingerprint
 from annotate.projects.models import Pair, Project
 from annotate.review.gold import gold_of
@@ -66,11 +66,10 @@ def take_snapshot(run: Run, project: Project) -> Snapshot:
     blind = {key for key, group in groups.items() if any(gold.pair.blind for gold in group)}
     sides |= place(groups, blind, sides)
 
-    # Gold that was changed after the audit showed the model's opinion of it is no longer free of the model.
-    audited = set(project.findings.filter(kind=Doubt.MODEL, gold__current=False).values_list("gold__pair", flat=True))
+    hinted = changed_after_hint(project)
 
     def swayed(gold: Gold) -> bool:
-        return gold.assisted or gold.pair_id in audited
+        return gold.assisted or gold.pair_id in hinted
 
     held_out = [min(group, key=swayed) for key, group in groups.items() if sides[key]]
     training = [gold for key, group in groups.items() if not sides[key] for gold in group]
@@ -91,6 +90,17 @@ def take_snapshot(run: Run, project: Project) -> Snapshot:
     return snapshot
 
 
+def changed_after_hint(project: Project, system: str = "") -> set[int]:
+    """The pairs whose gold was changed after the audit, or a comparison, showed a system's opinion of it.
+
+    With `system`, comparisons of other systems do not count. The audit does not record which model it asked.
+    """
+    findings = project.findings.filter(kind=Doubt.MODEL, gold__current=False)
+    glimpses = Glimpse.objects.filter(gold__pair__project=project, gold__current=False)
+    hints = findings, glimpses.filter(system=system) if system else glimpses
+    return {pair for each in hints for pair in each.values_list("gold__pair", flat=True)}
+
+
 def _inherited(groups: Mapping[str, Sequence[Gold]], recorded: Mapping[str, bool]) -> dict[str, bool]:
     """A pair whose text was corrected stays on the side that it had."""
     sides = {}
@@ -109,9 +119,14 @@ def lesson(gold: Gold, scheme: Scheme) -> ists.pairs.Pair:
     return replace(pair, chunks1=None, chunks2=None) if gold.derived_chunks else pair
 
 
-def question(gold: Gold) -> ists.pairs.Pair:
-    """The pair as the queue would give it to a model: with its file's chunks if it had any, and nothing of its gold."""
+def question(gold: Gold, *, gold_chunks: bool = False) -> ists.pairs.Pair:
+    """The pair as the queue would give it to a model: with its file's chunks if it had any, and nothing of its gold.
+
+    `gold_chunks` gives it the gold's boundaries instead. Those that were derived from links would give the links away.
+    """
     pair = gold.pair.to_ists()
+    if gold_chunks:
+        pair = replace(pair, chunks1=tuple(gold.chunks1), chunks2=tuple(gold.chunks2))
     return replace(pair, chunks1=None, chunks2=None) if gold.derived_chunks else pair
 
 
