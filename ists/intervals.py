@@ -84,7 +84,7 @@ def _draws(size: int) -> Array:
 
 
 def _weighed(rows: Array, weights: Array) -> Array:
-    return np.tensordot(rows, weights, axes=(0, 0))
+    return np.asarray(np.tensordot(rows, weights, axes=(0, 0)), float)
 
 
 def _estimate(figure: Array) -> Estimate:

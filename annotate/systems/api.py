@@ -46,7 +46,7 @@ class Scores(APIView):
 
 class ConfusedPairs(GenericAPIView[Pair]):
     queryset = Pair.objects.none()
-    serializer_class = s.ConfusedPairSerializer  # type: ignore[assignment]
+    serializer_class = s.ConfusedPairSerializer
 
     @extend_schema(
         parameters=[s.ChoiceSerializer, s.CellQuerySerializer], responses=s.ConfusedPairSerializer(many=True)

@@ -138,16 +138,14 @@ class Comparison:
         return ids[~np.isin(ids, withheld)]
 
     def _on_same_pairs(self, chosen: dict[str, Results], gold: NDArray[Any]) -> list[Compared]:
-        shared = gold
-        for key, results in list(chosen.items()):
-            # One system with none of these pairs would leave nothing to compare the others on.
-            if np.isin(gold, results.golds[~results.marked(Mark.LACKING)]).any():
-                shared = shared[np.isin(shared, results.golds)]
-            else:
-                self.absent.append(self.standings[key].entrant)
-                del chosen[key]
         if not chosen:
             return []
+        # One system with none of these pairs would leave nothing to compare the others on.
+        answered = {key: each.golds[~each.marked(Mark.LACKING)] for key, each in chosen.items()}
+        if present := {key: each for key, each in chosen.items() if np.isin(gold, answered[key]).any()}:
+            self.absent = [self.standings[key].entrant for key in chosen if key not in present]
+            chosen = present
+        shared = gold[np.logical_and.reduce([np.isin(gold, each.golds) for each in chosen.values()])]
         self.counts.unscored = len(gold) - len(shared)
         scored = {key: np.isin(results.golds, shared) for key, results in chosen.items()}
         marks = {key: results.marks[scored[key]] for key, results in chosen.items()}

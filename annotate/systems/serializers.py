@@ -8,7 +8,6 @@ from rest_framework import serializers as s
 
 from annotate.jobs.serializers import JobSerializer
 from annotate.systems.comparison import Compared, Comparison
-from annotate.systems.confusions import Example
 from annotate.systems.tables import TABLES
 from ists.intervals import Estimate
 from ists.result_tables import WRITERS
@@ -166,7 +165,7 @@ class MatchSerializer(s.Serializer[Any]):
     system = ScoredLinkSerializer(allow_null=True)
 
 
-class ConfusedPairSerializer(s.Serializer[Example]):
+class ConfusedPairSerializer(s.Serializer[Any]):
     id = s.IntegerField(source="pair.pk")
     key = s.CharField(source="pair.key")
     tokens1 = s.ListField(source="gold.tokens1", child=s.CharField())

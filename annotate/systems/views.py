@@ -18,7 +18,7 @@ from annotate.systems import access, scoring
 from annotate.systems.comparison import Comparison
 from annotate.systems.confusions import Example
 from annotate.systems.serializers import SystemKeySerializer
-from ists.drawing import draw
+from ists.drawing import draw, words_of
 from ists.result_tables import shown_places
 from ists.scheme import Scheme
 from ists.scoresheet import headings
@@ -34,12 +34,18 @@ _DRAWING_WIDTH = 640
 def systems(request: HttpRequest, project_id: int) -> HttpResponse:
     comparison = access.comparison_for(request, project_id)
     standings = comparison.standings.values()
+    usual = scoring.usual_keys(comparison.project, [each.entrant for each in standings])
     context = {
         "project": comparison.project,
         "comparison": comparison,
         "choice": comparison.choice,
         "job": scoring.latest_scoring(comparison.project),
-        "usual": scoring.usual_keys(comparison.project, [each.entrant for each in standings]),
+        "usual": usual,
+        "waiting": [
+            each.entrant.name
+            for each in standings
+            if each.entrant.key in usual and not (each.scored or each.outdated or each.problem)
+        ],
         "rows": [
             (each, comparison.standings.get(f"{each.entrant.key}.gold-chunks"))
             for each in standings
@@ -118,9 +124,17 @@ def confused_pairs(request: HttpRequest, project_id: int) -> HttpResponse:
         "page": page,
         "outdated": comparison.standings[cell.entrant.key].outdated,
         "withheld": len(page) - len(examples),
-        "examples": [(each, *_drawings(each, cell.scheme, cell.entrant.name)) for each in examples],
+        "examples": [(each, _words(each), *_drawings(each, cell.scheme, cell.entrant.name)) for each in examples],
     }
     return render(request, "systems/cell.html", context)
+
+
+def _words(example: Example) -> list[tuple[str, str]]:
+    """Those of the links in question, which a long pair would make one search for."""
+    links = (link for match in example.matches if (link := match.gold or match.system))
+    return [
+        (words_of(example.gold.tokens1, link.source), words_of(example.gold.tokens2, link.target)) for link in links
+    ]
 
 
 def _drawings(example: Example, scheme: Scheme, system: str) -> list[SafeString]:
