@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Aggregate, QuerySet, TextField
 from numpy.typing import NDArray
 
 from annotate.errors import Refused
 from annotate.projects.models import Batch, Project, Stage
 from annotate.review.gold import gold_of
+from annotate.review.models import Gold
 from annotate.systems.entrants import CHANGES, Entrant, entrants_of
 from annotate.systems.models import Scoring
 from annotate.systems.results import MAX_SYSTEMS, Mark, Results, unpacked
@@ -100,6 +100,15 @@ class Counts:
     compared: int = 0
 
 
+class _Listed(Aggregate):
+    """Ids between commas. Reading 50,000 of them as rows takes longer than finding them."""
+
+    function, output_field = "GROUP_CONCAT", TextField()
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="STRING_AGG(%(expressions)s::text, ',')")
+
+
 class Comparison:
     def __init__(self, project: Project, choice: Choice, *, hidden: QuerySet[Any]) -> None:
         """`hidden` gives the ids of the pairs that the reader may not see, which count nowhere."""
@@ -130,12 +139,10 @@ class Comparison:
     def _visible_gold(self, hidden: QuerySet[Any]) -> NDArray[Any]:
         golds = gold_of(self.project).order_by()
         golds = golds.filter(pair__batch=self.batch) if self.batch else golds
-        withheld = list(golds.filter(pair__in=hidden).values_list("pk", flat=True))
-        with connection.cursor() as cursor:  # The ORM would take longer over the rows than the database does.
-            cursor.execute(*golds.values("pk").query.sql_with_params())
-            ids = np.array([pk for (pk,) in cursor.fetchall()], np.int64)
-        self.counts.gold, self.counts.withheld = len(ids), len(withheld)
-        return ids[~np.isin(ids, withheld)]
+        ids = np.fromstring(golds.aggregate(ids=_Listed("pk"))["ids"] or "", np.int64, sep=",")
+        withheld = np.isin(ids, list(Gold.objects.filter(pair__in=hidden).values_list("pk", flat=True)))
+        self.counts.gold, self.counts.withheld = len(ids), int(withheld.sum())
+        return ids[~withheld]
 
     def _on_same_pairs(self, chosen: dict[str, Results], gold: NDArray[Any]) -> list[Compared]:
         if not chosen:
@@ -170,7 +177,7 @@ class Comparison:
         return sorted(systems, key=lambda each: -each.figures[self.measure.headline].value)
 
     def system(self, key: str) -> Compared | None:
-        return next((each for each in self.ranked if each.entrant.key == key), None)
+        return next((each for each in self.systems if each.entrant.key == key and self.counts.compared), None)
 
     @cached_property
     def test(self) -> Test | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from django.db.models import Count, Max, Q
+from django.db.models import Func, OuterRef, Q, Subquery
 
 from aligner.catalog import METHODS, check_serves
 from aligner.errors import ModelError
@@ -101,10 +101,11 @@ def entrants_of(project: Project) -> dict[str, Entrant]:
 
 
 def _entrants(project: Project) -> Iterator[Entrant]:
-    rows = Suggestion.objects.filter(system__project=project).values_list("system").annotate(Count("pk"), Max("pk"))
-    counted = {system: (count, newest) for system, count, newest in rows}
-    for system in project.systems.all():
-        yield Entrant(project, imported=system, rows=counted.get(system.pk, (0, 0)))
+    # As subqueries, since SQLite would sort every row to group them.
+    rows = Suggestion.objects.filter(system=OuterRef("pk"))
+    count, newest = rows.values(n=Func("pk", function="COUNT")), rows.order_by("-pk").values("pk")[:1]
+    for system in project.systems.annotate(count=Subquery(count), newest=Subquery(newest)):
+        yield Entrant(project, imported=system, rows=(system.count, system.newest or 0))
     versions = project.versions.select_related("base").defer("gate", "base__gate")
     for model in (*map(LiveModel, METHODS), *(LiveModel(version.method, version) for version in versions)):
         try:
