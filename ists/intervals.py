@@ -80,11 +80,11 @@ def _draws(size: int) -> Array:
     """How often each row is drawn, with the shape (rows, 1 + resamples). The first column is the rows as they are."""
     drawn = np.random.default_rng(0).integers(size, size=(RESAMPLES, size))
     times = np.bincount((drawn + size * np.arange(RESAMPLES)[:, None]).ravel(), minlength=RESAMPLES * size)
-    return np.vstack([np.ones(size), times.reshape(RESAMPLES, size)]).T
+    return np.vstack([np.ones(size), times.reshape(RESAMPLES, size)], dtype=np.float64).T
 
 
 def _weighed(rows: Array, weights: Array) -> Array:
-    return np.asarray(np.tensordot(rows, weights, axes=(0, 0)), float)
+    return np.tensordot(rows, weights, axes=(0, 0))
 
 
 def _estimate(figure: Array) -> Estimate:

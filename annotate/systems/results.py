@@ -41,7 +41,7 @@ class Results:
         return Results(self.golds[kept], self.batches[kept], self.marks[kept], self.sheet.only(kept))
 
     def marked(self, mark: Mark) -> Mask:
-        return (self.marks & int(mark)).astype(bool)
+        return np.asarray(self.marks & int(mark), np.bool_)
 
     def packed(self) -> str:
         """As text, which every database and every backup holds alike."""
