@@ -39,6 +39,7 @@ from annotate.review.threads import comment
 from annotate.suggestions.models import Promotion, Version
 from benchmarks.seeding import ANNOTATORS, seed_project
 from benchmarks.sentences import simulated_pairs
+from benchmarks.web_systems import seed_systems
 from ists.suggestions import SuggestedLink, Suggestion
 
 RUNS = 5
@@ -63,11 +64,14 @@ _QUERIES = {
     "/timesheet/download/": ("start=2000-01-01",),
     "/export/": ("", *_FILTERS[::3]),
     "/<int:project_id>/knowledge/": ("term=heron",),
+    "/systems/": ("", "without_shown=on", "batch=1"),
+    "/systems/download/": ("", "table=labels&file_format=tex"),
 }
 
 
 def report(pairs: int) -> None:
     project = seed_project(pairs=pairs)
+    seed_systems(project)
     user = User.objects.get(username=ANNOTATORS[0])
     User.objects.filter(pk=user.pk).update(is_staff=True, is_superuser=True)
     Membership.objects.filter(user=user).update(role=Role.MANAGER)
@@ -186,6 +190,7 @@ class _Scene:
         """One body for every route, from which each takes the fields that it knows."""
         end = path.split("/")[-2]
         body: dict[str, Any] = {"name": "Renamed", "role": "annotator", "text": "A comment", "flagged": True}
+        body |= {"systems": ["default"]}
         body |= {"excluded": True, "practice_pairs": 0, "start": "dawn", "relation": "Synonym", "end": "daybreak"}
         body |= {"do": "reply", "resolved": True} | ({"version": 2} if end == "read" else {})
         if end in ("uploads", "import", "table") and "/uploads/" not in path[: -len(end) - 1]:

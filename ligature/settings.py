@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "annotate.quality",
     "annotate.learning",
     "annotate.publishing",
+    "annotate.systems",
     "annotate.workspace",
     "annotate.operations",
     # Admin modules are found when URLs load, which spares commands and workers the cost.

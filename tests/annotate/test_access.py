@@ -58,6 +58,8 @@ TABLE = [
     (MANAGERS, "edit-guidelines api:guidelines.put api:preview-guidelines"),
     (MANAGERS, "publish download-release delete-release api:releases api:release api:download-release"),
     (MANAGERS, "api:pseudonyms timesheet download-timesheet api:timesheet api:download-timesheet"),
+    (MANAGERS, "systems score-systems confused-pairs download-results"),
+    (MANAGERS, "api:comparison api:score-systems api:confused-pairs api:download-results"),
     (ADMINISTRATOR, "new-project api:projects.post knowledge-imports api:knowledge-imports"),
 ]
 ALLOWED = {name: people for people, names in TABLE for name in names.split()}

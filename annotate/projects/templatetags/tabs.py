@@ -22,6 +22,7 @@ GROUPS = {
             "dashboard": "Dashboard",
             "batches": "Batches",
             "models": "Models",
+            "systems": "Systems",
             "export": "Export",
             "publish": "Publish",
             "scheme": "Scheme",
@@ -39,6 +40,7 @@ _UNDER = {
     "explanation": "explain",
     "edit-guidelines": "guidelines",
     "timesheet": "dashboard",
+    "confused-pairs": "systems",
 }
 
 
