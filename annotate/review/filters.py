@@ -48,6 +48,9 @@ class FilterSerializer(serializers.Serializer[Any]):
     batch = serializers.IntegerField(
         required=False, allow_null=True, min_value=1, max_value=2**31 - 1, help_text="A batch's number."
     )
+    assignment = serializers.IntegerField(
+        required=False, allow_null=True, min_value=1, max_value=2**62, help_text="The id of an assignment or a pilot."
+    )
     column = serializers.CharField(
         required=False, allow_blank=True, max_length=1000, help_text="One of the project's `shown_columns`."
     )
@@ -84,6 +87,8 @@ def read_filters(parameters: Mapping[str, Any], scheme: Scheme) -> dict[str, Any
     if not serializer.is_valid():
         raise Refused(" ".join(f"Filter “{name}”: {faults[0]}" for name, faults in serializer.errors.items()))
     filters = {name: value for name, value in serializer.validated_data.items() if value not in ("", None)}
+    if "value" not in filters:
+        filters.pop("column", None)  # A form always sends one.
     if "type" in filters and scheme.current(filters["type"]) not in scheme.tags:
         raise Refused(f"Filter “type”: Choose from {', '.join(scheme.tags)}.")
     if "confusion" in filters:
@@ -111,6 +116,7 @@ def filter_pairs(
     q: str = "",
     state: str = "",
     batch: int | None = None,
+    assignment: int | None = None,
     column: str = "",
     value: str = "",
     person: str = "",
@@ -125,6 +131,8 @@ def filter_pairs(
         pairs = pairs.filter(state=state)
     if batch:
         pairs = pairs.filter(batch__in=project.batches.filter(number=batch))
+    if assignment:
+        pairs = pairs.filter(assignment=assignment)
     if value:
         pairs = having_value(pairs, project, column, value)
     if flagged is not None:

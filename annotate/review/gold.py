@@ -9,9 +9,10 @@ from django.utils import timezone
 
 from annotate.errors import Conflict, Refused
 from annotate.projects.models import Pair, Project, State
+from annotate.review.majority import majority
 from annotate.review.models import Annotation, Condition, Gold, GoldDraft, Kind, Occasion, Origin, Status, least_blind
 from annotate.review.queue import admit_extras, shows_model_chunks
-from annotate.review.state import WITHDRAWN, current_gold, locked, reopen, settle
+from annotate.review.state import WITHDRAWN, annotations_of, current_gold, locked, reopen, settle
 from annotate.review.threads import comment
 from annotate.review.work import Work, check, check_chunks
 from annotate.suggestions.suggestions import request_suggestions
@@ -69,15 +70,41 @@ def restore_gold(*, pair: Pair, user: User, base: str, gold: int) -> None:
         _decide(pair, user, Work.of(earlier, pair.project.scheme), earlier.condition, earlier.derived_chunks)
 
 
-def _decide(pair: Pair, user: User, work: Work, condition: str, derived_chunks: bool) -> None:
+def accept_majority(*, pair: Pair, user: User) -> Gold | None:
+    """Settle a disputed pair by what most of its people made, if they have a `majority`."""
+    with locked(pair):
+        annotations = annotations_of(pair)
+        work = majority(pair, annotations) if pair.state == State.DISPUTED else None
+        if work is None:
+            return None
+        condition = least_blind(each.condition for each in annotations if each.holds_place)
+        gold = _decide(pair, user, work, condition, derived_chunks=False, origin=Origin.MAJORITY)
+        settle(pair)
+    return gold
+
+
+def withdraw_gold(*, pair: Pair, gold: int) -> bool:
+    """Drop that gold, unless another has taken its place."""
+    with locked(pair):
+        if not pair.golds.filter(pk=gold, current=True).exists():
+            return False
+        reopen(pair, overruling=True)
+        settle(pair)
+    return True
+
+
+def _decide(
+    pair: Pair, user: User, work: Work, condition: str, derived_chunks: bool, origin: Origin = Origin.ADJUDICATED
+) -> Gold:
     # Only a manager gets here with a pair still open. What its annotators send later is kept, as extra.
     unfinished = pair.annotations.filter(kind=Kind.PLANNED, status=Status.DRAFT, submitted=None)
     unfinished.update(kind=Kind.EXTRA, lease_until=None)
     reopen(pair, overruling=True)
-    history = {"origin": Origin.ADJUDICATED, "adjudicator": user, "condition": condition}
-    Gold.objects.create(pair=pair, derived_chunks=derived_chunks, **history, **work.fields())
+    history = {"origin": origin, "adjudicator": user, "condition": condition}
+    gold = Gold.objects.create(pair=pair, derived_chunks=derived_chunks, **history, **work.fields())
     pair.reviewed = _newest_revision(pair)
     discard_draft(pair=pair, user=user)
+    return gold
 
 
 def keep_gold(*, pair: Pair, base: str) -> None:

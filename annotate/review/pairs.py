@@ -1,8 +1,10 @@
 """What a manager does to a pair: exclude it, change how many people it needs, or correct its text."""
 
+from collections.abc import Collection
+
 from annotate.errors import Conflict, Refused
 from annotate.projects.duplicates import digest
-from annotate.projects.models import Pair, State
+from annotate.projects.models import OPEN_LANE, Pair, State, listed
 from annotate.review.queue import admit_extras
 from annotate.review.sightings import note_correction
 from annotate.review.state import locked, reopen, settle
@@ -22,17 +24,22 @@ def set_excluded(*, pair: Pair, excluded: bool) -> None:
         request_suggestions(project=pair.project)
 
 
-def set_planned(*, pair: Pair, planned: int) -> None:
-    """Change how many annotations the pair's gold waits for. Gold that a person settled stands."""
+def set_planned(*, pair: Pair, planned: int, people: Collection[int] = ()) -> None:
+    """Change how many annotations the pair's gold waits for. Gold that a person settled stands.
+
+    A new place on a pair that had none free is for one of `people` or for anyone, whoever the pair was assigned to.
+    """
     with locked(pair):
         _refuse_if_replaced(pair)
         placed = sum(annotation.holds_place for annotation in pair.annotations.all())
         if not pair.planned:
-            raise Refused(f"No one has opened {pair} yet, so the project's overlap decides.")
+            raise Refused(f"No one has opened {pair} yet, so its overlap decides.")
         if planned < placed:
             raise Refused(f"{placed} people have {pair} already.")
         if planned > pair.planned:
             reopen(pair)
+            if placed >= pair.planned:
+                pair.lane, pair.reserved = OPEN_LANE, listed(people)
         pair.planned = planned
         admit_extras(pair)
         settle(pair)
@@ -55,10 +62,11 @@ def fix_text(*, pair: Pair, text1: str, text2: str) -> Pair:
     with locked(pair):
         _refuse_if_replaced(pair)
         kept = {name: getattr(pair, name) for name in ("project", "batch", "position", "key", "metadata", "excluded")}
+        terms = Pair.objects.values("assignment_id", "lane", "reserved", "dealt", "dealt_blind", "lots").get(pk=pair.pk)
         pair.position = None
         reopen(pair, overruling=True)
         settle(pair)
-        fixed = Pair.objects.create(replaces=pair, digest=digest(text1, text2), **kept, **sentences)
+        fixed = Pair.objects.create(replaces=pair, digest=digest(text1, text2), **kept, **terms, **sentences)
         note_correction(pair, fixed)
         settle(fixed)
     request_suggestions(project=pair.project)

@@ -1,20 +1,22 @@
 """The queue: which pair a person works on next, and how long it stays theirs."""
 
-import random
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
-from annotate.projects.models import Pair, Project, State
+from annotate.projects.models import Membership, Pair, Project, State, listed
+from annotate.review.lanes import Lane, Reason, first_pair, lanes_of, why_empty
+from annotate.review.lots import plan_of
 from annotate.review.models import Annotation, Condition, Kind, Status
 from annotate.review.sightings import been_example
 from annotate.review.state import WITHDRAWN, annotations_of, locked, settle, standing
+from annotate.statements import prepared, update_row
 from annotate.suggestions.models import newest_suggestion
 
 
@@ -22,7 +24,7 @@ from annotate.suggestions.models import newest_suggestion
 class Empty:
     """Why there is no next pair, and how many pairs other people are working on."""
 
-    reason: Literal["suggesting", "finished"]
+    reason: Reason
     held_by_others: int
 
 
@@ -34,67 +36,97 @@ def next_annotation(
     `besides` names annotations that the caller already has. A pair that is still waiting for its
     suggestion is given only if `unsuggested` asks for it. One that is fetched `ahead` counts as unseen until `show`.
     """
-    drafts = project.annotations.filter(status=Status.DRAFT)
-    mine, expired = Q(user=user, kind__in=(Kind.PLANNED, Kind.PRACTICE)), Q(lease_until__lt=timezone.now())
-    pending = drafts.filter(mine | expired).order_by("pk").values_list("pk", "user", "pair__state")
+    if project.archived:
+        return Empty("archived", 0)
+    found = (
+        _resume(project, user, besides) or _start_practice(project, user) or _claim(project, user, unsuggested, ahead)
+    )
+    if found:
+        return found if ahead else show(found)
+    held = project.annotations.filter(status=Status.DRAFT, kind=Kind.PLANNED, pair__state=State.OPEN).exclude(user=user)
+    waiting = (draft.held_back(project) for draft in _pending(project, user) if draft.holder == user.pk)
+    return Empty(
+        next(filter(None, waiting), None) or why_empty(project, user.pk), held.values("pair").distinct().count()
+    )
+
+
+class _Draft(NamedTuple):
+    id: int
+    holder: int
+    unseen: bool
+    state: str
+    paused: bool
+    pilot: int | None
+
+    def held_back(self, project: Project) -> Reason | None:
+        """People may finish what they have seen, even in a batch that has been paused since."""
+        if not self.unseen or self.state in WITHDRAWN:
+            return None
+        return "piloting" if project.piloting and not self.pilot else "paused" if self.paused else None
+
+
+@prepared
+def _drafts(*, project: int, user: int, now: datetime) -> QuerySet[Annotation, tuple[Any, ...]]:
+    mine, expired = Q(user=user, kind__in=(Kind.PLANNED, Kind.PRACTICE)), Q(lease_until__lt=now)
+    drafts = Annotation.objects.filter(mine | expired, project=project, status=Status.DRAFT).order_by("pk")
+    return drafts.values_list("pk", "user", "unseen", "pair__state", "pair__batch__paused", "pair__assignment__pilot")
+
+
+def _pending(project: Project, user: User) -> list[_Draft]:
+    """The user's drafts, and everyone's whose lease has run out."""
+    return [*map(_Draft._make, _drafts(project=project.pk, user=user.pk, now=timezone.now()))]
+
+
+def _resume(project: Project, user: User, besides: Collection[int]) -> Annotation | None:
     resumed = None
-    for pk, holder, state in pending:
-        if holder != user.pk:
-            lapse(drafts.filter(expired, pk=pk))
-        elif resumed is None and pk not in besides and state not in WITHDRAWN:
+    for draft in _pending(project, user):
+        row = Annotation.objects.filter(pk=draft.id, status=Status.DRAFT)
+        if draft.holder != user.pk:
+            lapse(row.filter(lease_until__lt=timezone.now()))
+        elif not (resumed or draft.id in besides or draft.state in WITHDRAWN or draft.held_back(project)):
             renewed = Case(When(lease_until__isnull=False, then=Value(new_lease(project))))
-            resumed = pk if drafts.filter(pk=pk).update(lease_until=renewed) else None
-    if resumed is not None:
-        draft = Annotation.objects.select_related("pair", "latest", "suggestion").get(pk=resumed)
-        draft.project = draft.pair.project = project
-        return draft if ahead else show(draft)
-    if practice := _start_practice(project, user):
-        return practice
+            resumed = draft.id if row.update(lease_until=renewed) else None
+    if resumed is None:
+        return None
+    annotation = Annotation.objects.select_related("pair", "latest", "suggestion").get(pk=resumed)
+    annotation.project = annotation.pair.project = project
+    return annotation
 
-    vacant = _untouched_by(user, _vacant(project))
-    ready = vacant.exclude(suggested_by="").order_by(project.queue_field)
-    for candidates in (ready, vacant.filter(suggested_by="").order_by("position")) if unsuggested else (ready,):
-        # A claim fails only when someone else's succeeded, so this ends.
-        while pair := candidates.first():
+
+def _claim(project: Project, user: User, unsuggested: bool, ahead: bool) -> Annotation | None:
+    for suggested in (True, False) if unsuggested else (True,):
+        # A claim fails only when someone else's change succeeded, so this ends.
+        while found := first_pair(project, user.pk, lanes_of(project, user.pk), suggested=suggested):
+            pair, lane = found
             pair.project = project
-            if annotation := (_join if pair.planned else _open)(project, pair, user, ahead):
-                return annotation if ahead else show(annotation)
-    held = drafts.filter(kind=Kind.PLANNED, pair__state=State.OPEN).exclude(user=user)
-    waiting = vacant.filter(suggested_by="").exists()
-    return Empty("suggesting" if waiting else "finished", held.values("pair").distinct().count())
+            if annotation := (_join if pair.planned else _open)(project, pair, lane, user, ahead):
+                return annotation
+    return None
 
 
-def _vacant(project: Project) -> QuerySet[Pair]:
-    # Given a plain bound on `position`, SQLite walks that index and sorts every pair, whatever the queue's order.
-    published = Pair.objects.alias(place=F("position") + 0).filter(place__lte=project.last_position)
-    return published.filter(project=project, vacant=True)
-
-
-def _untouched_by(user: User, pairs: QuerySet[Pair]) -> QuerySet[Pair]:
-    """A lapsed draft does not count: its author gets it back if no one else has taken the place."""
-    work = Annotation.objects.filter(pair=OuterRef("pk"), user=user).exclude(status=Status.LAPSED, kind=Kind.PLANNED)
-    return pairs.exclude(Exists(work))
-
-
-def _open(project: Project, pair: Pair, user: User, ahead: bool) -> Annotation | None:
+def _open(project: Project, pair: Pair, lane: Lane, user: User, ahead: bool) -> Annotation | None:
     """Claim a pair that no one has had, and decide how it will be annotated."""
-    pair.planned = project.overlap_people if _chance(project.overlap_percent) else 1
-    pair.blind = _chance(project.blind_percent)
-    pair.wholly_blind = pair.blind and project.wholly_blind
+    planned, blind = plan_of(pair)
     # The first claim is an empty draft, which changes no more of the pair's standing than this.
+    pair.planned = planned
     claimed = standing(pair, [Annotation(unseen=ahead)], None)
-    pair.vacant, pair.ahead = claimed.vacant, claimed.ahead
-    decided = {name: getattr(pair, name) for name in ("planned", "blind", "wholly_blind", "vacant", "ahead")}
+    pair.planned = 0
+    decided = {"planned": planned, "blind": blind, "wholly_blind": blind and project.wholly_blind}
     with transaction.atomic():
-        if not Pair.objects.filter(pk=pair.pk, planned=0, vacant=True).update(**decided):
+        unchanged = ("planned", "vacant", "lane", "reserved", "dealt", "dealt_blind")
+        if not update_row(pair, {**decided, "vacant": claimed.vacant, "ahead": claimed.ahead}, unchanged=unchanged):
+            return None
+        if not lane.count_claim():
+            transaction.set_rollback(True)
             return None
         return _assign(project, pair, user, ahead)
 
 
-def _join(project: Project, pair: Pair, user: User, ahead: bool) -> Annotation | None:
+def _join(project: Project, pair: Pair, lane: Lane, user: User, ahead: bool) -> Annotation | None:
     """Claim a free place on a pair that someone has had before."""
+    found_for = pair.lane, pair.reserved
     with locked(pair):
-        if not pair.vacant:
+        if not (pair.vacant and (pair.lane, pair.reserved) == found_for and lane.count_claim()):
             return None
         annotation = pair.annotations.filter(user=user).first()
         if annotation is None:
@@ -139,12 +171,13 @@ def shows_model_chunks(pair: Pair) -> bool:
     return not (pair.chunked or pair.wholly_blind) and newest_suggestion(pair) is not None
 
 
-def _chance(percent: int) -> bool:
-    return random.random() * 100 < percent
+@prepared
+def _practice_due(*, project: int, user: int) -> QuerySet[Membership, int]:
+    return Membership.objects.filter(project=project, user=user).values_list("practice_pairs", flat=True)
 
 
 def _start_practice(project: Project, user: User) -> Annotation | None:
-    due = project.memberships.filter(user=user, practice_pairs__gt=0).values_list("practice_pairs", flat=True).first()
+    due = sum(_practice_due(project=project.pk, user=user.pk))
     if not due or project.annotations.filter(user=user, kind=Kind.PRACTICE).count() >= due:
         return None
     unseen = project.pairs.filter(state=State.GOLD).exclude(Exists(user.annotations.filter(pair=OuterRef("pk"))))
@@ -160,8 +193,10 @@ def new_lease(project: Project) -> datetime:
 
 
 def release(*, project: Project, user: User) -> None:
-    """Free the pairs that someone who leaves has not finished. Their drafts are kept."""
+    """Free the pairs that someone who leaves has not finished, or that were reserved for them. Drafts are kept."""
     lapse(project.annotations.filter(status=Status.DRAFT, user=user, kind=Kind.PLANNED))
+    reserved = Pair.objects.filter(project=project, vacant=True, reserved__gt="", reserved__contains=listed([user.pk]))
+    reserved.exclude(Exists(user.annotations.filter(pair=OuterRef("pk"), status=Status.SUBMITTED))).update(reserved="")
 
 
 def lapse(drafts: QuerySet[Annotation]) -> None:

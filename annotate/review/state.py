@@ -8,12 +8,15 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from annotate.projects.models import Pair, State, joined
+from annotate.errors import Conflict
+from annotate.projects.models import Pair, State, joined, unlisted
 from annotate.review.acceptance import Acceptance, acceptance
 from annotate.review.agreement import compare
 from annotate.review.models import Annotation, Comparison, Gold, Origin, SharedLink, Status, least_blind
 from annotate.review.work import Work
+from annotate.statements import prepared, update_row
 from ists.scheme import Scheme
 
 #: States that only a manager's action changes.
@@ -33,21 +36,40 @@ class Standing(NamedTuple):
     link_types: str
 
 
-_CHANGING = ("position", "planned", "blind", "wholly_blind", "excluded", "reviewed", *Standing._fields)
+_CHANGING = (
+    *("position", "lane", "reserved", "planned", "blind", "wholly_blind", "excluded", "reviewed"),
+    *Standing._fields,
+)
+
+
+@prepared
+def _lock(*, pair: int) -> QuerySet[Pair, tuple[Any, ...]]:
+    return Pair.objects.select_for_update().filter(pk=pair).values_list(*_CHANGING)
+
+
+@prepared
+def _gold(*, pair: int) -> QuerySet[Gold]:
+    return Gold.objects.filter(pair=pair, current=True)
+
+
+@prepared
+def _annotations(*, pair: int) -> QuerySet[Annotation]:
+    return Annotation.objects.filter(pair=pair).select_related("latest", "suggestion").order_by("pk")
 
 
 @contextmanager
 def locked(pair: Pair) -> Iterator[None]:
     """A transaction in which `pair` is fresh and no one else changes it or its annotations."""
     with transaction.atomic():
-        fresh = Pair.objects.select_for_update().values_list(*_CHANGING).get(pk=pair.pk)
-        for name, value in zip(_CHANGING, fresh, strict=True):
+        if not (fresh := _lock(pair=pair.pk)):
+            raise Conflict(f"{pair} has been removed from the project.")
+        for name, value in zip(_CHANGING, fresh[0], strict=True):
             setattr(pair, name, value)
         yield
 
 
 def current_gold(pair: Pair) -> Gold | None:
-    return next(iter(Gold.objects.filter(pair=pair, current=True)), None)
+    return next(iter(_gold(pair=pair.pk)), None)
 
 
 def reopen(pair: Pair, *, overruling: bool = False) -> None:
@@ -59,7 +81,10 @@ def reopen(pair: Pair, *, overruling: bool = False) -> None:
 
 
 def annotations_of(pair: Pair) -> list[Annotation]:
-    return list(pair.annotations.select_related("latest", "suggestion").order_by("pk"))
+    annotations = _annotations(pair=pair.pk)
+    for annotation in annotations:
+        annotation.pair = pair
+    return annotations
 
 
 def settle(pair: Pair, annotations: Sequence[Annotation] = ()) -> None:
@@ -74,15 +99,24 @@ def settle(pair: Pair, annotations: Sequence[Annotation] = ()) -> None:
         derived = standing(pair, annotations, Work.of(gold, scheme))
     for name, value in derived._asdict().items():
         setattr(pair, name, value)
-    pair.save(update_fields=_CHANGING)
+    if pair.reserved and not _enough_reserved(pair, annotations):
+        pair.reserved = ""
+    update_row(pair, {name: getattr(pair, name) for name in _CHANGING})
 
     settled = Work.of(gold, scheme) if gold and pair.state == State.GOLD else None
     for annotation in annotations:
         fields = outcome(annotation, settled, scheme)
         if any(getattr(annotation, name) != value for name, value in fields.items()):
-            Annotation.objects.filter(pk=annotation.pk).update(**fields)
+            update_row(annotation, fields)
     if sum(annotation.independent_id is not None for annotation in annotations) > 1:
         _store_comparisons(pair, annotations)
+
+
+def _enough_reserved(pair: Pair, annotations: Sequence[Annotation]) -> bool:
+    """Whether the people that it is reserved for can still fill its places, as they cannot after a skip."""
+    placed = {each.user_id for each in annotations if each.holds_place}
+    skipped = {each.user_id for each in annotations if each.status == Status.SKIPPED}
+    return len(placed | (unlisted(pair.reserved) - skipped)) >= pair.planned
 
 
 def standing(pair: Pair, annotations: Sequence[Annotation], gold: Work | None) -> Standing:

@@ -11,6 +11,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 import ists.pairs
+from annotate.projects.models.assignments import OPEN_LANE, Assignment
 from annotate.projects.models.projects import Project
 from ists.chunks import Chunks
 from ists.links import Link
@@ -51,6 +52,10 @@ class Batch(models.Model):
     counts = models.JSONField(default=dict)
     #: What its import, and then its removal, said.
     message = models.TextField(blank=True)
+    #: Its place in the queue, lowest first. Batches without one come last, and are served as one.
+    rank = models.PositiveIntegerField(null=True)
+    #: The queue hands out none of its pairs.
+    paused = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["number"]
@@ -104,7 +109,20 @@ class Pair(models.Model):
     #: A random number in [0, 1) that fixes the pair's place in a random queue.
     draw = models.FloatField(default=draw)
 
-    # Decided when the first person opens the pair, by the project's settings of that moment.
+    #: The latest one that took it in. Work on the pair counts towards the quotas of that one.
+    assignment = models.ForeignKey(Assignment, models.SET_NULL, null=True, related_name="pairs", db_index=False)
+    #: Who may take its free places: the people of the assignment with this id, or anyone. It is a plain number because
+    #: PostgreSQL keeps no order in an index behind a null.
+    lane = models.PositiveBigIntegerField(default=OPEN_LANE)
+    #: Where it is not empty, only these people in its lane may, `listed`.
+    reserved = models.TextField(blank=True, default="")
+    #: How many people its assignment has dealt it to, and whether blind. Zero leaves both to its lots.
+    dealt = models.PositiveSmallIntegerField(default=0)
+    dealt_blind = models.BooleanField(default=False)
+    #: Two numbers between 0 and 100, which the project's overlap and blind share are held against. See `review.lots`.
+    lots = models.JSONField(null=True)
+
+    # Decided when the first person opens the pair: as it was dealt, or by the project's settings of that moment.
     planned = models.PositiveSmallIntegerField(default=0)
     blind = models.BooleanField(default=False)
     #: It is blind, and the model's chunks are withheld too.
@@ -146,9 +164,19 @@ class Pair(models.Model):
             models.Index(fields=["project", "position"], condition=Q(flagged=True), name="flagged_pairs"),
             models.Index(fields=["project", "position"], condition=Q(revised=True), name="revised_pairs"),
             models.Index(fields=["project", "planned"], condition=Q(vacant=True, planned__gt=0), name="begun_pairs"),
-            models.Index(fields=["project", "position"], condition=Q(vacant=True), name="queue_in_file_order"),
-            models.Index(fields=["project", "draw"], condition=Q(vacant=True), name="queue_in_random_order"),
-            models.Index(fields=["project", "confidence"], condition=Q(vacant=True), name="queue_by_confidence"),
+            models.Index(fields=["lane", "batch", "position"], condition=Q(vacant=True), name="lanes_in_file_order"),
+            models.Index(fields=["lane", "batch", "draw"], condition=Q(vacant=True), name="lanes_in_random_order"),
+            models.Index(fields=["lane", "batch", "confidence"], condition=Q(vacant=True), name="lanes_by_confidence"),
+            models.Index(
+                fields=["project", "lane", "reserved"],
+                condition=Q(vacant=True, reserved__gt=""),
+                name="reserved_pairs",
+            ),
+            models.Index(
+                fields=["assignment", "batch", "state"],
+                condition=Q(assignment__isnull=False),
+                name="pairs_by_assignment",
+            ),
         ]
 
     def __str__(self) -> str:

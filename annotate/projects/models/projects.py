@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
+from django.db.models import F, OrderBy
 from django.urls import reverse
 
 from aligner.catalog import METHODS
@@ -110,6 +111,8 @@ class Project(models.Model):
     #: The names of the files' other columns that people see beside a pair.
     shown_columns = models.JSONField(default=list, blank=True)
     archived = models.BooleanField(default=False)
+    #: The queue hands out only the pairs of pilots.
+    piloting = models.BooleanField(default=False, editable=False)
     #: How many pairs are published.
     size = models.PositiveIntegerField(default=0, editable=False)
     #: Pairs up to this position are published. An import stages its pairs at later ones and then raises this.
@@ -147,6 +150,17 @@ class Project(models.Model):
     def queue_field(self) -> str:
         """The field of a pair by which the queue is sorted."""
         return {"file": "position", "random": "draw", "least_confident": "confidence"}[self.queue_order]
+
+    @property
+    def queue_ordering(self) -> tuple[OrderBy, ...]:
+        """Sorts pairs by how soon someone may ask for them."""
+        return (
+            F("batch__paused").asc(),
+            F("assignment__pilot").asc(nulls_last=True),
+            F("batch__rank").asc(nulls_last=True),
+            F("lane").desc(),
+            F(self.queue_field).asc(nulls_first=True),
+        )
 
     def viewer_is(self, role: Role) -> bool:
         return Role.values.index(self.role) >= Role.values.index(role)
