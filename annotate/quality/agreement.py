@@ -65,13 +65,15 @@ class Agreement:
         return Condition(self.condition).label
 
 
-def agreement(project: Project, *, hidden: QuerySet[Pair]) -> list[Agreement]:
-    """Blind, assisted and then, if there are any, blind links on the model's chunks.
-
-    Excluded and replaced pairs do not count, nor do the `hidden` ones.
-    """
+def counted_work(project: Project, hidden: QuerySet[Pair]) -> Q:
+    """For comparisons and shared links. Excluded and replaced pairs do not count, nor do the `hidden` ones."""
     withdrawn = Pair.objects.filter(project=project, state__in=WITHDRAWN)
-    counted = Q(project=project) & ~Q(pair__in=withdrawn) & ~Q(pair__in=hidden)
+    return Q(project=project) & ~Q(pair__in=withdrawn) & ~Q(pair__in=hidden)
+
+
+def agreement(project: Project, *, hidden: QuerySet[Pair]) -> list[Agreement]:
+    """Blind, assisted and then, if there are any, blind links on the model's chunks."""
+    counted = counted_work(project, hidden)
     comparisons = Comparison.objects.filter(counted)
     pairs = dict(comparisons.values_list("condition").annotate(Count("pair", distinct=True)))
     sums = comparisons.values_list("condition", "first__username", "second__username").annotate(

@@ -6,10 +6,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotate.api import parameters
 from annotate.projects.access import project_for
 from annotate.projects.models import Pair, Role
 from annotate.quality import browser
-from annotate.quality.dashboard import dashboard
+from annotate.quality.dashboard import dashboard, hidden_pairs
+from annotate.quality.intervals import breakdowns
+from annotate.quality.round_serializers import BreakdownFilter, BreakdownSerializer
 from annotate.quality.serializers import DashboardSerializer, PairRowSerializer
 from annotate.review.filters import FilterSerializer, read_filters
 
@@ -21,13 +24,22 @@ class Dashboard(APIView):
         return Response(DashboardSerializer(dashboard(request, project_for(request, project_id, Role.MANAGER))).data)
 
 
+class Agreement(APIView):
+    @extend_schema(parameters=[BreakdownFilter], responses=BreakdownSerializer(many=True))
+    def get(self, request: Request, project_id: int) -> Response:
+        """For each condition: agreement by batch, by label and for each two people, with bootstrap intervals."""
+        project = project_for(request, project_id, Role.MANAGER)
+        found = breakdowns(project, hidden=hidden_pairs(request, project), **parameters(BreakdownFilter, request.GET))
+        return Response(BreakdownSerializer(found, many=True).data)
+
+
 class Pairs(GenericAPIView[Pair]):
     queryset = Pair.objects.none()
     serializer_class = PairRowSerializer
 
     @extend_schema(parameters=[FilterSerializer], responses=PairRowSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
-        """A project's pairs, in order. Filters other than `q` and `state` find only pairs whose work you may see."""
+        """A project's pairs, in order. Filters on the work find only pairs whose work you may see."""
         project = project_for(request, project_id, Role.ADJUDICATOR)
         ids = self.paginate_queryset(
             browser.matching(request, project, read_filters(request.query_params, project.scheme))

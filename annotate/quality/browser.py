@@ -32,13 +32,25 @@ class Row:
     text1: str
     text2: str
     state: str
+    batch: int
+    #: The project's shown columns, in their order.
+    columns: dict[str, str]
     work: Work | None
+
+    @property
+    def cells(self) -> list[str]:
+        """A template would take `columns.values` for the column of that name."""
+        return list(self.columns.values())
+
+
+def passing(request: HttpRequest, project: Project, filters: Mapping[str, Any]) -> QuerySet[Pair]:
+    pairs = inspectable_pairs(request, project) if WORK_FILTERS & filters.keys() else project.pairs
+    return filter_pairs(project, pairs, **filters)
 
 
 def matching(request: HttpRequest, project: Project, filters: Mapping[str, Any]) -> QuerySet[Pair, int]:
     """The ids of the pairs that pass `filters`, in order. Ids alone let the database skip to a late page by index."""
-    pairs = inspectable_pairs(request, project) if WORK_FILTERS & filters.keys() else project.pairs
-    ids = filter_pairs(project, pairs, **filters).order_by("position").values_list("pk", flat=True)
+    ids = passing(request, project, filters).order_by("position").values_list("pk", flat=True)
     if "q" in filters:
         len(ids)  # A search reads every sentence. Fetched now, its ids serve both the count and the page.
     return ids
@@ -57,6 +69,12 @@ def rows(request: HttpRequest, project: Project, ids: Sequence[int]) -> list[Row
         for pair, types, *marks in derived
     }
     shown = Pair.objects.filter(pk__in=ids).order_by("position")
+    fields = ("id", "key", "position", "text1", "text2", "state", "batch__number", "metadata")
     return [
-        Row(**row, work=work.get(row["id"])) for row in shown.values("id", "key", "position", "text1", "text2", "state")
+        Row(pk, key, position, text1, text2, state, batch, _shown_columns(project, metadata), work.get(pk))
+        for pk, key, position, text1, text2, state, batch, metadata in shown.values_list(*fields)
     ]
+
+
+def _shown_columns(project: Project, metadata: Mapping[str, Any]) -> dict[str, str]:
+    return {name: "" if metadata.get(name) is None else str(metadata[name]) for name in project.shown_columns}

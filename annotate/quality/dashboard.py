@@ -5,6 +5,7 @@ from datetime import timedelta
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
@@ -35,10 +36,13 @@ class Dashboard:
         return sorted(self.agreement, key=lambda each: list(_LEGEND).index(each.condition))
 
 
+def hidden_pairs(request: HttpRequest, project: Project) -> QuerySet[Pair]:
+    """A manager who is annotating a pair must not read the others' types for it from the agreement figures."""
+    return Pair.objects.filter(pk__in=unfinished_work(request, project).values("pair"))
+
+
 def dashboard(request: HttpRequest, project: Project) -> Dashboard:
-    # A manager who is annotating a pair must not read the others' types for it from the confusion matrix.
-    hidden = Pair.objects.filter(pk__in=unfinished_work(request, project).values("pair"))
-    return Dashboard(progress(project), *people(project), agreement(project, hidden=hidden))
+    return Dashboard(progress(project), *people(project), agreement(project, hidden=hidden_pairs(request, project)))
 
 
 _FULL, _HALF = 1000, 480

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Count, DateField, Sum
+from django.db.models import Count, DateField, Q, Sum
 from django.db.models.functions import Cast
 from django.utils import timezone
 
@@ -44,7 +44,7 @@ def progress(project: Project) -> Progress:
     )
     days = [Day(day, count) for day, count in sorted(by_day)]
     states = count_states(project)
-    remaining = _remaining(project, states[State.OPEN])
+    remaining = _remaining(project)
     per_day = _recent_pace(days, today)
     days_left = math.ceil(remaining / per_day) if per_day else math.inf
     return Progress(
@@ -59,13 +59,18 @@ def progress(project: Project) -> Progress:
     )
 
 
-def _remaining(project: Project, open_pairs: int) -> int:
-    """Annotations still to come. A pair that no one has opened counts for what the overlap settings make it."""
-    begun = project.pairs.filter(state=State.OPEN, planned__gt=0)
-    totals = begun.aggregate(pairs=Count("pk"), planned=Sum("planned", default=0))
-    done = submitted_work().filter(pair__in=begun, kind=Kind.PLANNED).count()
+def _remaining(project: Project) -> int:
+    """Annotations still to come. A pair that no one has opened counts as it was dealt, or by the overlap settings."""
+    waiting = project.pairs.filter(state=State.OPEN)
+    unopened = Q(planned=0)
+    totals = waiting.aggregate(
+        begun=Sum("planned", default=0),
+        assigned=Sum("dealt", filter=unopened, default=0),
+        undealt=Count("pk", filter=unopened & Q(dealt=0)),
+    )
+    done = submitted_work().filter(pair__in=waiting.filter(planned__gt=0), kind=Kind.PLANNED).count()
     each = 1 + (project.overlap_people - 1) * project.overlap_percent / 100
-    return int(totals["planned"] - done + round((open_pairs - totals["pairs"]) * each))
+    return int(totals["begun"] - done + totals["assigned"] + round(totals["undealt"] * each))
 
 
 def _recent_pace(days: list[Day], today: date) -> float:

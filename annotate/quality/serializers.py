@@ -114,4 +114,6 @@ class PairRowSerializer(s.Serializer[Any]):
     text1 = s.CharField()
     text2 = s.CharField()
     state = s.CharField()
+    batch = s.IntegerField(help_text="Its batch's number.")
+    columns = s.DictField(child=s.CharField(), help_text="What it has in the project's shown columns.")
     work = RowWorkSerializer(allow_null=True, help_text="Null while you may not see the work on this pair.")
