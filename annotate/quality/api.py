@@ -10,8 +10,8 @@ from annotate.api import parameters
 from annotate.projects.access import project_for
 from annotate.projects.models import Pair, Role
 from annotate.quality import browser
+from annotate.quality.breakdowns import breakdowns
 from annotate.quality.dashboard import dashboard, hidden_pairs
-from annotate.quality.intervals import breakdowns
 from annotate.quality.round_serializers import BreakdownFilter, BreakdownSerializer
 from annotate.quality.serializers import DashboardSerializer, PairRowSerializer
 from annotate.review.filters import FilterSerializer, read_filters

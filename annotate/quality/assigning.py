@@ -56,19 +56,20 @@ class Assign(Deed):
         return dict(self.people) or dict.fromkeys(annotators.values_list("user", flat=True))
 
     def forecast(self, project: Project, pairs: QuerySet[Pair]) -> Forecast:
-        chosen = self.among(project, pairs)
-        found = chosen.aggregate(
-            total=Count("pk"),
-            unopened=Count("pk", filter=Q(planned=0)),
-            waiting=Count("pk", filter=Q(state=State.OPEN)),
-            several=Count("pk", filter=Q(planned__gt=1)),
-            blinded=Count("pk", filter=Q(blind=True)),
-            places=Sum("planned", default=0),
-            earlier=Count("assignment"),
+        chosen, wanted = self.among(project, pairs), self._wanted(project)
+        found = pairs.aggregate(
+            all=Count("pk"),
+            total=Count("pk", filter=wanted),
+            unopened=Count("pk", filter=Q(planned=0) & wanted),
+            waiting=Count("pk", filter=Q(state=State.OPEN) & wanted),
+            several=Count("pk", filter=Q(planned__gt=1) & wanted),
+            blinded=Count("pk", filter=Q(blind=True) & wanted),
+            places=Sum("planned", filter=wanted, default=0),
+            earlier=Count("assignment", filter=wanted),
         )
         total, unopened = found["total"], found["unopened"]
         why = "in a pilot, excluded, or imported as gold" if self.whole else "no longer open, or in a pilot"
-        rest = left_out(pairs.count() - total, why)
+        rest = left_out(found["all"] - total, why)
         if not found["waiting"]:
             return Forecast(0, ["None of these pairs is waiting for an annotation.", *rest])
         overlap = still_due(self.overlap_percent, total=total, already=found["several"], unopened=unopened)
@@ -109,7 +110,7 @@ class Assign(Deed):
         if quotas:
             names = User.objects.filter(pk__in=quotas).order_by("username").values_list("pk", "username")
             limits = (f"{name} {quotas[user]:,}" for user, name in names)
-            yield f"The quotas count work already done on these pairs: {', '.join(limits)}."
+            yield f"Quotas, which count work already done on these pairs: {', '.join(limits)}."
         if quotas and len(quotas) == len(self.people):
             held = Counter(dict(_holding().filter(pair__in=pairs).values_list("user").annotate(Count("pk"))))
             short = places - held.total() - sum(max(quota - held[user], 0) for user, quota in quotas.items())
@@ -124,13 +125,17 @@ class Assign(Deed):
         shares = Shares(self.overlap_percent, self.overlap_people, self.blind_percent)
         assignment = _create(action, dict(self.people), shares)
         rows = _locked(ids, wanted, "planned", "blind", "vacant")
-        holders, barred = defaultdict(list), defaultdict(list)
+        holders, barred = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list)
         for part in _parts([pk for pk, planned, *_ in rows if planned]):
             for pair, user, kind, status in (
                 touching().filter(pair__in=part).values_list("pair", "user", "kind", "status")
             ):
                 (holders if kind == Kind.PLANNED and status != Status.SKIPPED else barred)[pair].append(user)
-        opened = [Opened(*row[:4], holders[row[0]], barred[row[0]]) for row in rows if row[1]]
+        opened = [
+            Opened(pk, planned, blind, vacant, holders[pk], barred[pk])
+            for pk, planned, blind, vacant, *_ in rows
+            if planned
+        ]
         hands = deal([pk for pk, planned, *_ in rows if not planned], opened, shares, self._quotas(project))
         lane = assignment.pk if self.people else OPEN_LANE
         _write(

@@ -26,6 +26,7 @@ DEEDS: dict[str, type[Deed]] = {
     "majority": Majority,
     "pilot": Pilot,
 }
+_WAITING_IN_A_ROW = 2000
 
 
 def start(
@@ -45,13 +46,12 @@ def start(
     with transaction.atomic():
         terms = asdict(deed)  # type: ignore[call-overload]
         action = project.actions.create(user=user, kind=kind, terms=terms, scope=Truncator(scope).chars(300))
-        Step.objects.bulk_create(
-            Step(action=action, pairs=ids[first : first + deed.step]) for first in range(0, len(ids), deed.step)
-        )
+        size = max(deed.step, _WAITING_IN_A_ROW)
+        Step.objects.bulk_create(Step(action=action, pairs=ids[at : at + size]) for at in range(0, len(ids), size))
         if len(ids) > deed.at_once:
             _enqueue(action, run_action, user, f"{deed.title}: {action.scope}", len(ids))
         else:
-            while _advance(action):
+            while _advance(action) is not None:
                 pass
     action.refresh_from_db()
     return action
@@ -114,10 +114,16 @@ def _advance(action: Action) -> int | None:
     step = action.steps.filter(before__isnull=True).order_by("pk").first()
     if step is None:
         return None
-    step.before = deed_of(action).apply(action, step.pairs)
-    step.save(update_fields=["before"])
-    Action.objects.filter(pk=action.pk).update(changed=F("changed") + len(step.before))
-    return len(step.pairs)
+    deed = deed_of(action)
+    ids, step.pairs = step.pairs[: deed.step], step.pairs[deed.step :]
+    if step.pairs:
+        step.save(update_fields=["pairs"])
+    else:
+        step.delete()
+    before = deed.apply(action, ids)
+    action.steps.create(pairs=[], before=before)
+    Action.objects.filter(pk=action.pk).update(changed=F("changed") + len(before))
+    return len(ids)
 
 
 def _retreat(action: Action) -> int | None:

@@ -39,11 +39,12 @@ class Action(models.Model):
 
 
 class Step(models.Model):
-    """As many of an action's pairs as are changed in one transaction. Undoing it deletes it."""
+    """Some of an action's pairs: either still to do, or changed in one transaction and not undone yet."""
 
     action = models.ForeignKey(Action, models.CASCADE, related_name="steps")
+    #: The ids of those still to do.
     pairs = models.JSONField()
-    #: Null until it is done. Then, for each pair that it changed, the pair's id and what its deed needs to undo that.
+    #: Null for those. Otherwise, for each pair that was changed, the pair's id and what its deed needs to undo that.
     before = models.JSONField(null=True)
 
     def __str__(self) -> str:

@@ -107,6 +107,7 @@ class RoundSerializer(s.Serializer[Any]):
     pairs = s.IntegerField()
     open = s.IntegerField()
     assignments = s.ListField(child=s.IntegerField(), source="assignment_ids", help_text="Those that have pairs of it.")
+    unassigned = s.IntegerField(help_text="Its open pairs that are in none, and go by the project's settings.")
 
 
 class RoundsSerializer(s.Serializer[Any]):
@@ -145,7 +146,9 @@ class BatchAgreementSerializer(s.Serializer[Any]):
     batch = s.IntegerField(allow_null=True)
     pilot = s.IntegerField(allow_null=True)
     pairs = s.IntegerField()
-    f1 = s.DictField(child=EstimateSerializer(), help_text="The scheme's figures, named as on the dashboard.")
+    f1 = s.DictField(
+        child=EstimateSerializer(allow_null=True), help_text="The scheme's figures, named as on the dashboard."
+    )
     type_alpha = EstimateSerializer(allow_null=True)
     change = EstimateSerializer(allow_null=True, help_text="Its `type_score` less that of the row before.")
 
@@ -160,7 +163,7 @@ class CoupleAgreementSerializer(s.Serializer[Any]):
     first = s.CharField()
     second = s.CharField()
     pairs = s.IntegerField()
-    f1 = s.DictField(child=EstimateSerializer())
+    f1 = s.DictField(child=EstimateSerializer(allow_null=True))
 
 
 class BreakdownSerializer(s.Serializer[Any]):

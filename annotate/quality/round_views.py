@@ -37,7 +37,7 @@ def rounds_page(request: HttpRequest, project_id: int) -> HttpResponse:
     if request.method == "POST":
         change = {name: request.POST.getlist(name) for name in ("pause", "resume")}
         if "order" in request.POST:
-            change["order"] = request.POST["order"].split()  # type: ignore[union-attr]
+            change["order"] = request.POST["order"].split()
         piloting = request.POST.get("piloting")
         rounds.change_rounds(project=project, **parameters(RoundsChangeSerializer, {**change, "piloting": piloting}))
         return redirect("rounds", project_id)
@@ -104,7 +104,7 @@ def _body(form: QueryDict) -> dict[str, Any]:
     given = {name: form[name] for name in form if form[name] != ""}
     body = {
         **{name: given[name] for name in ("action", "size", "expected", *selections.SHARES) if name in given},
-        "filters": {name: given[name] for name in FilterSerializer().fields if name in given},
+        "filters": {name: given[name] for name in given.keys() & FilterSerializer().get_fields().keys()},
         "people": form.getlist("people"),
         "quotas": {name: quota for name, quota in _quotas(form).items() if quota is not None},
         "hold": "hold" in form,
@@ -128,7 +128,8 @@ def act(request: HttpRequest, project_id: int) -> HttpResponse:
             forecast = selections.forecast(request, project, body)
         except Refused as error:
             asking, problem = body["action"] in ("assign", "opinion"), str(error)
-    terms = body if "step" in request.GET else _earlier_terms(project, chosen) or body
+    afresh = body["action"] == "assign" and "step" not in request.GET
+    terms = (_earlier_terms(project, chosen) if afresh else None) or body
     choice = [*chosen.filters.items(), *(("pairs", pk) for pk in body.get("pairs", ()))]
     context = {
         "project": project,

@@ -45,6 +45,8 @@ class Round:
     open: int
     #: The assignments that have pairs of it.
     assignments: list[Given]
+    #: How many of its open pairs are in none, and go by the project's settings.
+    unassigned: int
 
     @property
     def assignment_ids(self) -> list[int]:
@@ -75,11 +77,12 @@ def rounds(project: Project) -> Rounds:
     pairs = Pair.objects.exclude(state=State.REPLACED)
     for batch, state, count in pairs.filter(batch__in=batches).values_list("batch", "state").annotate(count=Count("*")):
         in_batch[batch][state] = count
-    reached = defaultdict[int, set[int]](set)
+    reached, open_assigned = defaultdict[int, set[int]](set), Counter[int]()
     assigned = pairs.filter(assignment__in=assignments).values_list("assignment", "batch", "state")
     for assignment, batch, state, count in assigned.annotate(count=Count("*")):
         in_assignment[assignment][state] += count
         reached[batch].add(assignment)
+        open_assigned[batch] += count * (state == State.OPEN)
 
     work = submitted_work().filter(kind=Kind.PLANNED, pair__assignment__in=assignments)
     counts = work.values_list("pair__assignment", "user").annotate(count=Count("*"))
@@ -105,6 +108,7 @@ def rounds(project: Project) -> Rounds:
             pairs=in_batch[batch.pk].total(),
             open=in_batch[batch.pk][State.OPEN],
             assignments=[each for each in given if each.id in reached[batch.pk]],
+            unassigned=in_batch[batch.pk][State.OPEN] - open_assigned[batch.pk],
         )
         for batch in batches
     ]

@@ -13,8 +13,8 @@ from annotate.pagination import Pagination
 from annotate.projects.access import project_for
 from annotate.projects.models import Role
 from annotate.quality import browser
+from annotate.quality.breakdowns import FEWEST_PAIRS, breakdowns
 from annotate.quality.dashboard import charts, dashboard, hidden_pairs, matrix
-from annotate.quality.intervals import FEWEST_PAIRS, breakdowns
 from annotate.quality.progress import RECENT_DAYS
 from annotate.quality.round_serializers import BreakdownFilter
 from annotate.quality.rounds import batches_of

@@ -33,6 +33,12 @@ class Lane:
         return share is None or update_row(share, {"claims": share.claims + 1}, unchanged=["claims"])
 
 
+def inherited_terms(pair: Pair) -> dict[str, Any]:
+    """The fields with which a pair that takes this one's place goes to the same people, in the same way."""
+    fields = ("assignment_id", "lane", "reserved", "dealt", "dealt_blind", "lots")
+    return dict(Pair.objects.values(*fields).get(pk=pair.pk))
+
+
 def touching() -> QuerySet[Annotation]:
     """Work that keeps its author from getting the pair again. A lapsed draft goes back to them, if it is still free."""
     return Annotation.objects.exclude(status=Status.LAPSED, kind=Kind.PLANNED)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from annotate.errors import Conflict, Refused
 from annotate.projects.duplicates import digest
 from annotate.projects.models import OPEN_LANE, Pair, State, listed
+from annotate.review.lanes import inherited_terms
 from annotate.review.queue import admit_extras
 from annotate.review.sightings import note_correction
 from annotate.review.state import locked, reopen, settle
@@ -62,7 +63,7 @@ def fix_text(*, pair: Pair, text1: str, text2: str) -> Pair:
     with locked(pair):
         _refuse_if_replaced(pair)
         kept = {name: getattr(pair, name) for name in ("project", "batch", "position", "key", "metadata", "excluded")}
-        terms = Pair.objects.values("assignment_id", "lane", "reserved", "dealt", "dealt_blind", "lots").get(pk=pair.pk)
+        terms = inherited_terms(pair)
         pair.position = None
         reopen(pair, overruling=True)
         settle(pair)

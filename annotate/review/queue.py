@@ -45,9 +45,8 @@ def next_annotation(
         return found if ahead else show(found)
     held = project.annotations.filter(status=Status.DRAFT, kind=Kind.PLANNED, pair__state=State.OPEN).exclude(user=user)
     waiting = (draft.held_back(project) for draft in _pending(project, user) if draft.holder == user.pk)
-    return Empty(
-        next(filter(None, waiting), None) or why_empty(project, user.pk), held.values("pair").distinct().count()
-    )
+    reason = next((each for each in waiting if each), None) or why_empty(project, user.pk)
+    return Empty(reason, held.values("pair").distinct().count())
 
 
 class _Draft(NamedTuple):

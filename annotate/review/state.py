@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotate.errors import Conflict
 from annotate.projects.models import Pair, State, joined, unlisted
 from annotate.review.acceptance import Acceptance, acceptance
 from annotate.review.agreement import compare
@@ -62,7 +61,7 @@ def locked(pair: Pair) -> Iterator[None]:
     """A transaction in which `pair` is fresh and no one else changes it or its annotations."""
     with transaction.atomic():
         if not (fresh := _lock(pair=pair.pk)):
-            raise Conflict(f"{pair} has been removed from the project.")
+            raise Pair.DoesNotExist
         for name, value in zip(_CHANGING, fresh[0], strict=True):
             setattr(pair, name, value)
         yield

@@ -65,14 +65,11 @@ class _Takers:
         #: By lane. In the open one they are the annotators, and those others who have annotated of late.
         self.waited_for = defaultdict[int, set[int]](set)
         self.waited_for[OPEN_LANE] = {user for user, role, annotates in rows if annotates or role == Role.ANNOTATOR}
-        self.at_quota = defaultdict[int, set[int]](set)
         self.shares = []
-        for pk, lane, user, room in shares_with_room(project.pk).values_list("pk", "assignment", "user", "room"):
-            if room is not None and room <= 0:
-                self.at_quota[lane].add(user)
-            elif user in self.present:
-                self.waited_for[lane].add(user)
-                self.shares.append(pk)
+        for share in shares_with_room(project.pk):
+            if share.user_id in self.present and (share.room is None or share.room > 0):
+                self.waited_for[share.assignment_id].add(share.user_id)
+                self.shares.append(share.pk)
 
     def of(self, lane: int, reserved: str) -> set[int]:
         if not reserved:
@@ -122,7 +119,9 @@ def explain(project: Project, pairs: Sequence[Pair]) -> list[Stuck]:
     work = Annotation.objects.filter(pair__in=pairs).exclude(kind=Kind.PRACTICE).order_by("user__username")
     rows = list(work.values_list("pk", "pair", "status", "user__username"))
     abandoned = set(_abandoned(project).filter(pair__in=pairs).values_list("pk", flat=True))
-    takers, in_lane = _Takers(project), defaultdict[int, set[int]](set)
+    present = set(project.memberships.filter(user__is_active=True).values_list("user", flat=True))
+    had = set(touching().filter(pair__in=pairs).values_list("pair", "user"))
+    in_lane = defaultdict[int, set[int]](set)
     for lane, user in Share.objects.filter(assignment__project=project).values_list("assignment", "user"):
         in_lane[lane].add(user)
     assigned = {pair.pk: unlisted(pair.reserved) or in_lane[pair.lane] for pair in pairs}
@@ -138,7 +137,9 @@ def explain(project: Project, pairs: Sequence[Pair]) -> list[Stuck]:
         )
         awaited = [name for pk, _, name in own if pk in abandoned]
         people = assigned[pair.pk]
-        whose = map(named, (people, people & takers.at_quota[pair.lane], people - takers.present))
+        # Nothing but a quota keeps a stuck pair from someone of its people who has not had it.
+        at_quota = {user for user in people & present if (pair.pk, user) not in had}
+        whose = map(named, (people, at_quota, people - present))
         planned = pair.planned or pair.dealt
         return Stuck(pair.pk, pair.key, pair.text1, pair.text2, planned, submitted, skipped, awaited, *whose)
 

@@ -5,8 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
+from annotate.projects.models import Assignment
+from annotate.quality.models import Action
 from annotate.review.queue import Empty, next_annotation
 from annotate.review.stuck import stuck_pairs
+from annotate.workspace.projects import delete_project
 from tests.annotate.quality.studies import act, annotators, change, drain, forecast, reason, route, stuck, undo
 from tests.annotate.team import add_pairs, configure
 
@@ -189,3 +192,17 @@ def test_tabs_racing_for_pairs_never_pass_a_quota(project, manager, annotator):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(claim, range(6)))
     assert (project.annotations.count(), project.pairs.filter(planned=1).count()) == (5, 5)
+
+
+def test_assigning_a_batch_again_starts_from_its_terms(project, pairs, manager, annotator, teammate):
+    act(manager, "assign", filters={"batch": 1}, people=BOTH, quotas={"teammate": 7}, overlap_percent=35)
+    page = manager.get(f"/projects/{project.pk}/actions/", {"action": "assign", "batch": 1}).text
+    assert all(text in page for text in ('value="teammate" checked', 'value="7"', 'value="35"'))
+    assert 'value="manager" checked' not in page
+
+
+def test_a_project_can_be_deleted_with_its_assignments(project, pairs, manager, annotator):
+    act(manager, "assign", people=["annotator"])
+    annotator.submit()
+    delete_project(project=project)
+    assert (Assignment.objects.count(), Action.objects.count()) == (0, 0)

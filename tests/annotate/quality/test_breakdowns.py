@@ -1,7 +1,5 @@
-import numpy as np
 import pytest
 
-from annotate.quality.intervals import _estimates, _resampled
 from benchmarks.seeding import seed_project
 from tests.annotate.quality.studies import act, change, drain, route
 from tests.annotate.team import DOG, RUNS, Person, add_pairs, configure
@@ -41,11 +39,11 @@ def test_a_pilot_is_set_against_the_round_after_it(project, manager, annotator, 
     assert "By label, in Pilot 1" in manager.get(f"/projects/{project.pk}/agreement/", {"pilot": 1}).text
 
 
-@pytest.mark.parametrize("pairs", [150, 5000])
-def test_an_interval_is_as_wide_as_theory_says_also_where_pairs_are_pooled(pairs):
-    values = np.random.default_rng(1).normal(size=pairs)
-    # Each pair has two equal rows, which must not count as two pairs.
-    rows = np.repeat(np.column_stack([values, np.ones(pairs)]), 2, axis=0)
-    _, means = _resampled(np.repeat(np.arange(pairs), 2), rows, lambda sums: sums[:, :1] / sums[:, 1:])
-    (mean,) = _estimates(means)
-    assert mean.high - mean.low == pytest.approx(2 * 1.96 * values.std() / pairs**0.5, rel=0.15)
+def test_work_without_shared_links_or_on_few_pairs_has_figures_but_no_intervals(project, manager, annotator, teammate):
+    configure(project, overlap_percent=100)
+    add_pairs(project, 1)
+    annotator.submit([DOG]), teammate.submit([RUNS])
+    (assisted,) = manager.get(route(manager, "agreement")).json()
+    (batch,) = assisted["batches"]
+    assert batch["f1"]["ali"] == {"value": 0, "low": None, "high": None}
+    assert (batch["type_alpha"], batch["change"], assisted["labels"]) == (None, None, [])
