@@ -13,9 +13,13 @@ from django.utils import timezone
 
 import ists.pairs
 import ists.suggestions
+from annotate.jobs.runs import run_now
 from annotate.projects.duplicates import digest
 from annotate.projects.models import Membership, Pair, Project, Role
 from annotate.projects.projects import create_project
+from annotate.quality import bulk
+from annotate.quality.assigning import Assign
+from annotate.quality.models import Action
 from annotate.review.acceptance import with_origins
 from annotate.review.agreement import compare
 from annotate.review.models import (
@@ -69,6 +73,20 @@ def seed_project(
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")  # Over two weeks, autovacuum would have.
     return project
+
+
+def assign_batch(project: Project, *, quota: int) -> Action:
+    """Give the project's batch to ANNOTATORS, each with that quota."""
+    people = project.memberships.filter(user__username__in=ANNOTATORS).values_list("user", flat=True)
+    shares = project.overlap_percent, project.overlap_people, project.blind_percent
+    deed = Assign([(user, quota) for user in people], *shares, whole=True)
+    manager = User.objects.get(username="manager")
+    action = bulk.start(project=project, user=manager, deed=deed, pairs=project.pairs, scope=str(project.batches.get()))
+    if action.job:
+        run_now(action.job)
+        action.refresh_from_db()
+    assert action.changed == project.size
+    return action
 
 
 def _member(project: Project, username: str, role: Role) -> User:

@@ -3,6 +3,7 @@
 import io
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 from zipfile import ZipFile
 
 from benchmarks.server import Client, Server, wait_for
@@ -17,8 +18,11 @@ def measure(folder: Path, workload: Workload) -> dict[str, float]:
     project = f"/api/projects/{server.python(f'from benchmarks.seeding import seed_project; print({seeding}.pk)')}/"
     with server:
         client = Client(server.url, server.client().call("POST", "/api/tokens/", json={"name": "benchmark"})["secret"])
+        invitation = client.call("POST", project + "invitations/", json={"role": "manager"})
+        server.client().send_to("POST", urlsplit(invitation["url"]).path).raise_for_status()
         client.call("PATCH", project, json={"blind_percent": 0})
         client.wait_until_idle()
+        _assign(client, project, server.username, workload)
 
         exports: list[bytes] = []
         as_json = median_of_three(lambda: exports.append(client.fetch(project + "export/?file_format=jsonl")))
@@ -51,6 +55,15 @@ def measure(folder: Path, workload: Workload) -> dict[str, float]:
             EXPORT: as_json,
             "Export the annotated pairs as SemEval files": as_semeval,
         }
+
+
+def _assign(client: Client, project: str, username: str, workload: Workload) -> None:
+    """The batch goes to the person who is timed and to two others. Each claim is then checked against a quota."""
+    people = [username, "annotator-1", "annotator-2"]
+    terms = {"people": people, "quotas": dict.fromkeys(people, workload.pairs)}
+    client.call("POST", project + "actions/", json={"action": "assign", "filters": {"batch": 1}, **terms})
+    client.finish_jobs(project)
+    assert client.call("GET", project + "rounds/")["assignments"][0]["pairs"] == workload.pairs
 
 
 def _import(client: Client, name: str, content: bytes, workload: Workload, *, gold: bool) -> float:
