@@ -60,5 +60,10 @@ class Reference(SpectacularSwaggerSplitView):
 def parameters(serializer_class: type[Serializer[Any]], data: Mapping[str, Any]) -> dict[str, Any]:
     serializer = serializer_class(data=data)
     if not serializer.is_valid():
-        raise Refused(" ".join(f"“{name}”: {faults[0]}" for name, faults in serializer.errors.items()))
+        raise Refused(" ".join(f"“{name}”: {_first(faults)}" for name, faults in serializer.errors.items()))
     return dict(serializer.validated_data)
+
+
+def _first(faults: Any) -> str:
+    """The faults of a list or a mapping are nested by place or key."""
+    return str(faults[0]) if isinstance(faults, list) else _first(next(iter(faults.values())))

@@ -37,7 +37,7 @@ from annotate.review.models import Annotation, Gold
 from annotate.review.queue import next_annotation
 from annotate.review.threads import comment
 from annotate.suggestions.models import Promotion, Version
-from benchmarks.seeding import ANNOTATORS, seed_project
+from benchmarks.seeding import ANNOTATORS, assign_batch, seed_project
 from benchmarks.sentences import simulated_pairs
 from benchmarks.web_systems import seed_systems
 from ists.suggestions import SuggestedLink, Suggestion
@@ -54,11 +54,19 @@ _FILTERS = (
     "type=POL",
     "flagged=true",
     "revised=true",
+    "assignment=1",
 )
 _QUERIES = {
     "/pairs/": ("", *_FILTERS, "confusion=SIMI-REL", "page=last"),
     "inbox/": ("", "box=open", "box=resolved", "box=skipped"),
     "/guidelines/": ("", "since=1"),
+    "/<int:project_id>/actions/": (
+        "action=assign&batch=1",
+        f"action=assign&step=forecast&batch=1&overlap_percent=0&people={ANNOTATORS[0]}&quota.{ANNOTATORS[0]}=9",
+        f"action=opinion&step=forecast&people={ANNOTATORS[0]}",
+        "action=exclude",
+        "action=majority",
+    ),
     "/implied/": ("words1=a+heron&words2=a+bird&type=SPE1",),
     "/timesheet/": ("start=2000-01-01",),
     "/timesheet/download/": ("start=2000-01-01",),
@@ -106,6 +114,8 @@ class _Scene:
     def __init__(self, project: Project, user: User) -> None:
         self.user = user
         project.blind_percent = 0  # A blind pair would be refused a new suggestion.
+        action = assign_batch(project, quota=project.size)
+        assert action.assignment
         annotation = next_annotation(project=project, user=user)
         assert isinstance(annotation, Annotation)
         examples = list(project.pairs.filter(state=State.GOLD).values_list("key", flat=True)[:MAX_EXAMPLES])
@@ -146,6 +156,8 @@ class _Scene:
             "retraining": retraining,
             "version": version,
             "finding": findings[0],
+            "action": action,
+            "assignment": action.assignment,
         }
         self.ids = {f"<int:{name}_id>": str(thing.pk) for name, thing in things.items()}
         resting = Version.objects.create(project=project, number=2, method="default", archive=archive, size=0)
@@ -193,6 +205,8 @@ class _Scene:
         body |= {"systems": ["default"]}
         body |= {"excluded": True, "practice_pairs": 0, "start": "dawn", "relation": "Synonym", "end": "daybreak"}
         body |= {"do": "reply", "resolved": True} | ({"version": 2} if end == "read" else {})
+        if end in ("actions", "forecast"):
+            return {"data": {"action": "assign"}, **({"content_type": "application/json"} if "/api/" in path else {})}
         if end in ("uploads", "import", "table") and "/uploads/" not in path[: -len(end) - 1]:
             return {"data": {"files": _table(), "file": SimpleUploadedFile("edges.csv", b"dawn,Synonym,daybreak\n")}}
         sentences = {"text1": "A dog", "text2": "A puppy"}
@@ -200,6 +214,7 @@ class _Scene:
             return {"data": body | sentences}
         body |= {"chunks1": [0], "chunks2": [0], "links": [], "base": 0, "submit": True, "next": {}}
         body |= {**sentences, "pairs": [sentences]}
+        body |= {"quotas": {ANNOTATORS[0]: 10}, "pause": [1]}
         body |= {"planned": 3, "gold": 0, "dismissed": True, "licence": "mit"}
         if end == "guidelines":
             body["base"] = 2

@@ -6,11 +6,13 @@ import secrets
 from django.contrib import messages
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from annotate.accounts.models import Token
+from annotate.statements import prepared
 
 
 def new_secret() -> str:
@@ -37,10 +39,13 @@ def show_once(request: HttpRequest, label: str, secret: str) -> None:
     messages.success(request, f"{label}\n{secret}", extra_tags="secret")
 
 
+@prepared
+def _tokens(*, digest: str) -> QuerySet[Token]:
+    return Token.objects.filter(digest=digest, user__is_active=True).select_related("user")
+
+
 class TokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, Token]:
-        try:
-            token = Token.objects.select_related("user").get(digest=digest(key), user__is_active=True)
-        except Token.DoesNotExist:
-            raise AuthenticationFailed("This token is unknown or has been revoked.") from None
-        return token.user, token
+        for token in _tokens(digest=digest(key)):
+            return token.user, token
+        raise AuthenticationFailed("This token is unknown or has been revoked.")

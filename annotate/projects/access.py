@@ -8,21 +8,31 @@ from django.shortcuts import get_object_or_404
 
 from annotate.accounts.access import signed_in
 from annotate.projects.models import Membership, Project, Role
+from annotate.statements import prepared
 
 
 def projects_of(user: User) -> QuerySet[Project]:
     """The projects that `user` is in, each with their `role`. Administrators manage every project."""
-    projects = Project.objects.all() if user.is_superuser else Project.objects.filter(memberships__user=user)
-    role = Value(Role.MANAGER.value) if user.is_superuser else F("memberships__role")
+    return _projects(user.is_superuser, user.pk)
+
+
+def _projects(administrator: bool, user: int) -> QuerySet[Project]:
+    projects = Project.objects.all() if administrator else Project.objects.filter(memberships__user=user)
+    role = Value(Role.MANAGER.value) if administrator else F("memberships__role")
     return projects.annotate(role=role)  # type: ignore[no-redef]
+
+
+@prepared
+def _project(administrator: bool, /, *, user: int, project: int) -> QuerySet[Project]:
+    return _projects(administrator, user).filter(pk=project)
 
 
 def project_for(request: HttpRequest, project_id: int, role: Role = Role.ANNOTATOR) -> Project:
     """The project, if the request's user has at least `role` in it."""
-    try:
-        project = projects_of(signed_in(request)).get(pk=project_id)
-    except Project.DoesNotExist:
-        raise Http404("No such project.") from None
+    user = signed_in(request)
+    project = next(iter(_project(user.is_superuser, user=user.pk, project=project_id)), None)
+    if project is None:
+        raise Http404("No such project.")
     if not project.viewer_is(role):
         raise PermissionDenied(f"This needs the {role} role in {project}.")
     return project

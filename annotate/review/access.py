@@ -11,6 +11,7 @@ from annotate.accounts.access import signed_in
 from annotate.projects.access import project_for
 from annotate.projects.models import Pair, Project, Role, State
 from annotate.review.models import Annotation, Kind, Status, Thread
+from annotate.statements import prepared
 
 
 def _gone(what: str) -> Http404:
@@ -18,10 +19,14 @@ def _gone(what: str) -> Http404:
     return Http404({"detail": f"No such {what}.", "code": "gone"})
 
 
+@prepared
+def _own(*, user: int, annotation: int) -> QuerySet[Annotation]:
+    return Annotation.objects.filter(pk=annotation, user=user).select_related("pair")
+
+
 def own_annotation(request: HttpRequest, annotation_id: int) -> Annotation:
     """The annotation, if it is the user's own and they are still in its project."""
-    mine = Annotation.objects.filter(user=signed_in(request)).select_related("pair")
-    annotation = next(iter(mine.filter(pk=annotation_id)), None)
+    annotation = next(iter(_own(user=signed_in(request).pk, annotation=annotation_id)), None)
     if annotation is None:
         raise _gone("annotation")
     annotation.project = annotation.pair.project = project_for(request, annotation.project_id)

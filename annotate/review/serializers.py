@@ -102,6 +102,7 @@ class StuckSerializer(s.Serializer[Any]):
     submitted = s.ListField(child=s.CharField())
     skipped = s.ListField(child=s.CharField())
     awaited = s.ListField(child=s.CharField(), help_text="Those who have yet to submit it again.")
+    assigned = s.ListField(child=s.CharField(), help_text="The only people who may take it; empty for everyone.")
 
 
 class FlagSerializer(s.Serializer[Any]):
@@ -185,7 +186,9 @@ class TaskSerializer(AlignmentSerializer):
 
 
 class EmptySerializer(s.Serializer[Any]):
-    reason = s.CharField(help_text="suggesting (ask again soon), skipped (only those are left) or finished")
+    reason = s.CharField(
+        help_text="suggesting (ask again soon), piloting, paused, quota, assigned, archived, skipped or finished"
+    )
     skipped = s.IntegerField(help_text="How many of the pairs that you skipped still need someone.")
     first_skipped = s.IntegerField(allow_null=True, help_text="Your annotation of the first of those, to `take-up`.")
     held_by_others = s.IntegerField()

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotate.projects.models import Pair, State
 from annotate.review.models import Annotation, Gold, Kind, Origin, Sighting
+from annotate.statements import prepared
 
 
 def note_feedback(annotation: Annotation) -> None:
@@ -46,9 +47,14 @@ def been_example() -> Exists:
     return Exists(Sighting.objects.filter(pair=OuterRef("pk"), user=None))
 
 
+@prepared
+def _sightings(*, pair: int, user: int) -> QuerySet[Sighting]:
+    return Sighting.objects.filter(Q(user=user) | Q(user=None), pair=pair)
+
+
 def is_swayed(annotation: Annotation) -> bool:
     """Gold is shown to whoever has submitted the pair, and only their own sole gold tells them nothing."""
-    if Sighting.objects.filter(Q(user=annotation.user_id) | Q(user=None), pair=annotation.pair_id).exists():
+    if _sightings(pair=annotation.pair_id, user=annotation.user_id):
         return True
     if not annotation.submitted:
         return False

@@ -5,11 +5,12 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 import ists.suggestions
 from annotate.projects.models import Alignment, Pair, Project
+from annotate.statements import prepared
 from annotate.suggestions.verdict import Verdict
 from ists.link_rules import fault
 from ists.links import Link
@@ -87,8 +88,13 @@ def as_json(output: ists.suggestions.Suggestion) -> dict[str, object]:
 
 def newest_suggestion(pair: Pair) -> Suggestion | None:
     """What annotators are shown: the prediction of the project's chosen system, or else its aligner's."""
+    return next(iter(_newest(pair=pair.pk)), None)
+
+
+@prepared
+def _newest(*, pair: int) -> QuerySet[Suggestion]:
     offered = Suggestion.objects.filter(Q(system=None) | Q(system__shown=True), pair=pair, on_request=False)
-    return offered.order_by(F("system").desc(nulls_last=True), "-pk").first()
+    return offered.order_by(F("system").desc(nulls_last=True), "-pk")[:1]
 
 
 class Version(models.Model):

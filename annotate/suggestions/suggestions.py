@@ -81,7 +81,7 @@ def _write_some(run: Run, project: Project, stamp: str) -> None:
     done = run.job.done
     total = done + pending.count()
     run.progress(done, total, run.job.message or "Loading the model")
-    in_order = pending.order_by("-ahead", F(project.queue_field).asc(nulls_first=True))
+    in_order = pending.order_by("-ahead", *project.queue_ordering)
     ids = list(in_order.values_list("pk", flat=True)[:LOOK_AHEAD])
     while ids:
         project.refresh_from_db()

@@ -38,6 +38,8 @@ TABLE = [
     (ADJUDICATORS, "api:restore-gold api:keep-gold api:gold-draft"),
     (MANAGERS, "api:drop-gold api:planned stuck api:stuck"),
     (MANAGERS, "api:send-back api:excluded api:fix-text dashboard api:dashboard"),
+    (MANAGERS, "rounds quotas actions undo agreement api:rounds api:quotas api:actions api:forecast api:undo"),
+    (MANAGERS, "api:agreement"),
     (MANAGERS, "upload preview discard-upload export download-export"),
     (MANAGERS, "api:import api:uploads api:upload api:import-upload api:export api:export-summary"),
     (MANAGERS, "batches rename-batch remove-batch api:batches api:batch api:batch-removal"),

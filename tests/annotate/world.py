@@ -47,5 +47,9 @@ def path_values(project, annotator, manager):
         "release_id": project.releases.get().pk,
         "version_id": version.pk,
         "retraining_id": Retraining.objects.create(project=project, job=job).pk,
+        "assignment_id": project.assignments.create(
+            name="All", overlap_percent=0, overlap_people=2, blind_percent=0
+        ).pk,
+        "action_id": project.actions.create(user=manager.user, kind="exclude", terms={}, scope="All pairs").pk,
         "finding_id": Finding.objects.create(project=project, gold=gold, kind="model", strength=1).pk,
     }

@@ -21,6 +21,7 @@ GROUPS = {
         {
             "dashboard": "Dashboard",
             "batches": "Batches",
+            "rounds": "Rounds",
             "models": "Models",
             "systems": "Systems",
             "export": "Export",
@@ -41,6 +42,8 @@ _UNDER = {
     "edit-guidelines": "guidelines",
     "timesheet": "dashboard",
     "confused-pairs": "systems",
+    "actions": "pairs",
+    "agreement": "dashboard",
 }
 
 

@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('projects', '0008_every_pair_has_a_batch'),
+        ('projects', '0009_assignments'),
     ]
 
     operations = [
