@@ -27,9 +27,14 @@ def validated(serializer_class: type[Serializer[Any]], request: Request, changin
     return dict(serializer.validated_data)
 
 
+def gone(what: str) -> Http404:
+    """The code tells an editor that its pair was deleted, from its person having lost the project for now."""
+    return Http404({"detail": f"No such {what}.", "code": "gone"})
+
+
 def handle_exception(exception: Exception, context: Mapping[str, Any]) -> Response | None:
     if isinstance(exception, ObjectDoesNotExist):  # As when a pair's batch is removed during a save.
-        exception = Http404("This has just been deleted.")
+        exception = gone("thing any more")
     if isinstance(exception, Refused):
         return Response({"detail": str(exception)}, status=409 if isinstance(exception, Conflict) else 400)
     return exception_handler(exception, dict(context))

@@ -25,6 +25,7 @@ from ists.scheme_files import SEMEVAL, is_semeval
 from ists.semeval import read_set
 from ists.splitting import Rows, Tokens, split_again, with_tokens
 from ists.tables import read_delimited, read_workbook
+from ists.text import encoding_named
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,12 @@ class ReadAs:
     tokens: Tokens | None = None
     #: Bad rows are left out and listed in the findings. What spoils a whole file is refused all the same.
     skip_bad: bool = False
+
+    def told(self, encoding: str, tokens: str) -> "ReadAs":
+        """With these two as a user has named them, or left them empty."""
+        return replace(
+            self, encoding=encoding_named(encoding) if encoding else None, tokens=Tokens(tokens) if tokens else None
+        )
 
 
 SEMEVAL_GOLD = ReadAs()

@@ -8,8 +8,6 @@ from annotate.errors import Refused
 from annotate.projects.models import Project
 from ists.columns import USUAL, Columns
 from ists.reading import ReadAs
-from ists.splitting import Tokens
-from ists.text import encoding_named
 
 
 @dataclass(frozen=True)
@@ -40,15 +38,14 @@ class Options:
             raise Refused("Links are taken as gold or as suggestions, not as both.")
         if len(self.suggestions) > 80 or not self.suggestions.isprintable():
             raise Refused("A system's name is one line of at most 80 characters.")
-        return ReadAs(
+        read_as = ReadAs(
             project.scheme,
             project.languages,
             "gold" if self.gold else "suggestions" if self.suggestions else "spare",
             self.count_from,
-            encoding_named(self.encoding) if self.encoding else None,
-            Tokens(self.tokens) if self.tokens else None,
-            self.skip_bad,
+            skip_bad=self.skip_bad,
         )
+        return read_as.told(self.encoding, self.tokens)
 
 
 NO_OPTIONS = Options()

@@ -36,12 +36,11 @@ def request_explanation(*, project: Project, user: User, text1: str, text2: str)
 
 
 def write_explanation(run: Run) -> dict[str, Any]:
-    assert run.job.project is not None
     pair = pair_of(run.job)
-    aligner = live_aligner(run.job.project, run)
+    aligner = live_aligner(run.project, run)
     (suggestion,) = aligner.align([pair])
     refuse_blind(run.job.user, [pair])  # They may have been given it while this waited.
-    explanation = explain(pair, suggestion, aligner.scheme, run.job.project.languages)
+    explanation = explain(pair, suggestion, aligner.scheme, run.project.languages)
     return {**explanation, "model": aligner.name, "notes": aligner.aligner.notes(aligner.graph)}
 
 

@@ -35,8 +35,7 @@ def latest_audit(project: Project) -> Job | None:
 
 
 def audit(run: Run) -> None:
-    project = run.job.project
-    assert project is not None
+    project = run.project
     live, scheme = live_model(project), project.scheme
     golds = list(gold_of(project))
     findings = list(inconsistencies(golds, scheme))

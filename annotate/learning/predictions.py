@@ -37,9 +37,8 @@ def suggestions_by_id(
     run: Run, aligner: "Aligner", pairs: Sequence[Pair], graph: Graph
 ) -> dict[str | None, Suggestion]:
     """A pair that the model refuses is named in the log, and left out."""
-    assert run.job.project is not None
     try:
-        outputs = aligner.align(pairs, graph, run.job.project.scheme)
+        outputs = aligner.align(pairs, graph, run.project.scheme)
     except PairTooLong as error:
         return suggestions_by_id(run, aligner, without_refused(run, pairs, error), graph)
     return {pair.id: output for pair, output in zip(pairs, outputs, strict=True)}

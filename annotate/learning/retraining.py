@@ -62,8 +62,7 @@ def retrain(run: Run) -> None:
 
 
 def _project(run: Run) -> Project:
-    assert run.job.project is not None
-    return run.job.project
+    return run.project
 
 
 def _train(run: Run, snapshot: Snapshot, base: LiveModel, graph: Graph, folder: Path) -> int:
@@ -83,7 +82,7 @@ def _train(run: Run, snapshot: Snapshot, base: LiveModel, graph: Graph, folder: 
                 held_out=[lesson(gold, project.scheme) for gold in snapshot.held_out],
                 start_from=start,
                 scheme=project.scheme,
-                trained_on={"project": str(run.job.project), "started_from": base.name},
+                trained_on={"project": str(run.project), "started_from": base.name},
                 progress=Reporter(run),
             )
         except PairTooLong as error:

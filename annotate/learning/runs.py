@@ -37,7 +37,7 @@ def request_retraining(*, project: Project, user: User | None = None, scheduled:
 def retrain_due_projects(*, min_new_gold: int = MIN_NEW_GOLD, name: str = "") -> list[Retraining]:
     """Start a run for each project, or the one with this `name`, that has enough new gold and no run under way."""
     started = []
-    for project in Project.objects.filter(name=name) if name else Project.objects.all():
+    for project in Project.objects.filter(name=name) if name else Project.objects.filter(archived=False):
         if count_gold(project).new >= min_new_gold:
             with suppress(Refused):
                 started.append(request_retraining(project=project, scheduled=True))

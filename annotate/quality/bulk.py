@@ -1,15 +1,15 @@
 """Acting on many pairs at once: saying what will happen, doing it now or as a job, and undoing it."""
 
-import time
 from collections.abc import Callable
 from dataclasses import asdict
 
 from django.contrib.auth.models import User
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from annotate.bulk import Turns
 from annotate.errors import Conflict, Refused
 from annotate.jobs.jobs import enqueue
 from annotate.jobs.models import Queue
@@ -149,20 +149,15 @@ def run_undo(run: Run) -> None:
 def _run(run: Run, take_step: Callable[[Action], int | None]) -> None:
     total = run.job.arguments["total"]
     run.update(total=total)
+    turns = Turns()
     while True:
-        action, began = (
-            Action.objects.select_related("project", "user").get(pk=run.job.arguments["action"]),
-            time.monotonic(),
-        )
-        with run.committing():
+        action = Action.objects.select_related("project", "user").get(pk=run.job.arguments["action"])
+        with turns.take(), run.committing():
             if (count := take_step(action)) is None:
                 action.refresh_from_db()
                 run.update(done=total, message=summary(action))
                 run.finish()
                 return
             run.update(done=F("done") + count)
-        if connection.vendor == "sqlite":
-            # SQLite has one write lock and no queue for it: rest as long as it was held, or saves would starve.
-            time.sleep(min(time.monotonic() - began, 0.1))
         if run.others_waiting():
             raise GiveWay

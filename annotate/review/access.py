@@ -8,15 +8,11 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 
 from annotate.accounts.access import signed_in
+from annotate.api import gone
 from annotate.projects.access import project_for
 from annotate.projects.models import Pair, Project, Role, State
 from annotate.review.models import Annotation, Kind, Status, Thread
 from annotate.statements import prepared
-
-
-def _gone(what: str) -> Http404:
-    """The code tells an editor that its pair was deleted, from its person having lost the project for now."""
-    return Http404({"detail": f"No such {what}.", "code": "gone"})
 
 
 @prepared
@@ -28,7 +24,7 @@ def own_annotation(request: HttpRequest, annotation_id: int) -> Annotation:
     """The annotation, if it is the user's own and they are still in its project."""
     annotation = next(iter(_own(user=signed_in(request).pk, annotation=annotation_id)), None)
     if annotation is None:
-        raise _gone("annotation")
+        raise gone("annotation")
     annotation.project = annotation.pair.project = project_for(request, annotation.project_id)
     return annotation
 
@@ -37,7 +33,7 @@ def pair_for(request: HttpRequest, pair_id: int, role: Role = Role.ADJUDICATOR) 
     """The pair, if the user may see everyone's work on it."""
     pair = Pair.objects.filter(pk=pair_id).first()
     if pair is None:
-        raise _gone("pair")
+        raise gone("pair")
     project = pair.project = project_for(request, pair.project_id, role)
     if pair.position is not None and pair.position > project.last_position:
         raise Http404("No such pair.")
@@ -77,7 +73,7 @@ def inspected_annotation(request: HttpRequest, annotation_id: int, role: Role) -
     """Anyone's annotation, if the user has `role` and may see everyone's work on its pair."""
     annotation = Annotation.objects.filter(pk=annotation_id).select_related("latest").first()
     if annotation is None:
-        raise _gone("annotation")
+        raise gone("annotation")
     annotation.pair = pair_for(request, annotation.pair_id, role)
     annotation.project = annotation.pair.project
     return annotation

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib.auth.models import User
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotate.errors import Conflict, Refused
@@ -12,6 +12,7 @@ from annotate.projects.models import Pair, Project, State
 from annotate.review.majority import majority
 from annotate.review.models import Annotation, Condition, Gold, GoldDraft, Kind, Occasion, Origin, Status, least_blind
 from annotate.review.queue import admit_extras, shows_model_chunks
+from annotate.review.replacing import newest_revision, overrule
 from annotate.review.state import WITHDRAWN, annotations_of, current_gold, locked, reopen, settle
 from annotate.review.threads import comment
 from annotate.review.work import Work, check, check_chunks
@@ -28,12 +29,7 @@ def gold_of(project: Project) -> QuerySet[Gold]:
 
 def version(pair: Pair) -> str:
     """Names the work on a pair as it stands. It changes with every save and every new gold."""
-    return f"{_newest_revision(pair)}.{max(pair.golds.values_list('pk', flat=True), default=0)}"
-
-
-def _newest_revision(pair: Pair) -> int:
-    newest: int = pair.annotations.exclude(kind=Kind.PRACTICE).aggregate(newest=Max("latest", default=0))["newest"]
-    return newest
+    return f"{newest_revision(pair)}.{max(pair.golds.values_list('pk', flat=True), default=0)}"
 
 
 @contextmanager
@@ -96,13 +92,9 @@ def withdraw_gold(*, pair: Pair, gold: int) -> bool:
 def _decide(
     pair: Pair, user: User, work: Work, condition: str, derived_chunks: bool, origin: Origin = Origin.ADJUDICATED
 ) -> Gold:
-    # Only a manager gets here with a pair still open. What its annotators send later is kept, as extra.
-    unfinished = pair.annotations.filter(kind=Kind.PLANNED, status=Status.DRAFT, submitted=None)
-    unfinished.update(kind=Kind.EXTRA, lease_until=None)
-    reopen(pair, overruling=True)
+    overrule(pair)
     history = {"origin": origin, "adjudicator": user, "condition": condition}
     gold = Gold.objects.create(pair=pair, derived_chunks=derived_chunks, **history, **work.fields())
-    pair.reviewed = _newest_revision(pair)
     discard_draft(pair=pair, user=user)
     return gold
 
@@ -111,7 +103,7 @@ def keep_gold(*, pair: Pair, base: str) -> None:
     """The gold stands in spite of the work that was submitted after it."""
     with _deciding(pair, base):
         if pair.reviewed is not None:
-            pair.reviewed = _newest_revision(pair)
+            pair.reviewed = newest_revision(pair)
 
 
 def drop_gold(*, pair: Pair, base: str) -> None:

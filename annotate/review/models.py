@@ -117,6 +117,7 @@ class Revision(Alignment):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["annotation", "number"], name="revisions_never_fork")]
+        indexes = [models.Index(fields=["annotation", "created", "seconds"], name="time_by_annotation")]
 
     def __str__(self) -> str:
         return f"Revision {self.number}"

@@ -3,11 +3,9 @@
 from collections.abc import Collection
 
 from annotate.errors import Conflict, Refused
-from annotate.projects.duplicates import digest
 from annotate.projects.models import OPEN_LANE, Pair, State, listed
-from annotate.review.lanes import inherited_terms
 from annotate.review.queue import admit_extras
-from annotate.review.sightings import note_correction
+from annotate.review.replacing import replace_pair
 from annotate.review.state import locked, reopen, settle
 from annotate.suggestions.suggestions import request_suggestions
 from ists.chunks import words
@@ -62,14 +60,7 @@ def fix_text(*, pair: Pair, text1: str, text2: str) -> Pair:
         raise Refused("The text is unchanged.")
     with locked(pair):
         _refuse_if_replaced(pair)
-        kept = {name: getattr(pair, name) for name in ("project", "batch", "position", "key", "metadata", "excluded")}
-        terms = inherited_terms(pair)
-        pair.position = None
-        reopen(pair, overruling=True)
-        settle(pair)
-        fixed = Pair.objects.create(replaces=pair, digest=digest(text1, text2), **kept, **terms, **sentences)
-        note_correction(pair, fixed)
-        settle(fixed)
+        fixed = replace_pair(pair, **sentences)
     request_suggestions(project=pair.project)
     return fixed
 

@@ -1,4 +1,4 @@
-"""Changes that come from outside a pair's annotations: another pair in its place, or gold from a file."""
+"""Changes that come from outside a pair's annotations: another pair in its place, or gold that overrules them."""
 
 from collections.abc import Collection
 from typing import Any
@@ -8,8 +8,10 @@ from django.db.models import Exists, Max, OuterRef, Q
 from annotate import bulk
 from annotate.projects.duplicates import digest
 from annotate.projects.models import Pair, Project
+from annotate.review.lanes import inherited_terms
 from annotate.review.models import Annotation, Comment, Gold, GoldDraft, Kind, Origin, Status
 from annotate.review.queue import admit_extras
+from annotate.review.sightings import note_correction
 from annotate.review.state import Standing, reopen, settle, standing
 from annotate.review.work import Work
 
@@ -25,11 +27,13 @@ def worked_on(pair: str = "pk") -> Q:
 def replace_pair(pair: Pair, **sentences: Any) -> Pair:
     """Put a new pair in a `locked` one's place. The old one keeps its work, and the new one is asked for afresh."""
     kept = {name: getattr(pair, name) for name in ("project", "batch_id", "position", "key", "metadata", "excluded")}
+    kept |= inherited_terms(pair)
     pair.position = None
     reopen(pair, overruling=True)
     settle(pair)
     known_by = digest(sentences["text1"], sentences["text2"])
     successor = Pair.objects.create(replaces=pair, digest=known_by, **kept, **sentences)
+    note_correction(pair, successor)
     settle(successor)
     return successor
 

@@ -105,12 +105,11 @@ def _alike(typed: set[str], held: set[str]) -> bool:
 
 def align(run: Run) -> list[dict[str, Any]]:
     """A batch at a time, so that a large request holds no one up and can be cancelled."""
-    assert run.job.project is not None
     given = enumerate(run.job.arguments["pairs"], 1)
     pairs = [Pair(str(number), tuple(tokens1), tuple(tokens2)) for number, (tokens1, tokens2) in given]
     aligned: list[dict[str, Any]] = run.job.arguments.setdefault("aligned", [])
     refuse_blind(run.job.user, pairs)  # They may have been given one while this waited.
-    aligner = live_aligner(run.job.project, run)
+    aligner = live_aligner(run.project, run)
     while True:
         batch = pairs[len(aligned) :]
         del batch[aligner.pace.fitting(batch) :]

@@ -22,15 +22,12 @@ GROUPS = {
             "dashboard": "Dashboard",
             "batches": "Batches",
             "rounds": "Rounds",
-            "models": "Models",
-            "systems": "Systems",
-            "export": "Export",
-            "publish": "Publish",
             "scheme": "Scheme",
             "people": "People",
             "settings": "Settings",
         },
     ),
+    "Results": (Role.MANAGER, {"export": "Export", "publish": "Publish", "models": "Models", "systems": "Systems"}),
 }
 #: Pages without a tab, and the page that each belongs to.
 _UNDER = {

@@ -13,6 +13,7 @@ from aligner.similarity import similarity
 from annotate.commands import LigatureCommand, add_column_options, chosen_columns
 from annotate.errors import Refused
 from annotate.suggestions.options import add_model_options, chosen_graph, chosen_model
+from ists.findings import Findings
 from ists.ids import numbered
 from ists.jsonl import format_suggestion
 from ists.languages import SAMPLE, Languages, strange_languages
@@ -46,16 +47,18 @@ class Command(LigatureCommand):
 
     def handle(self, *, files: list[Path], output: Path, system_chunks: bool, **options: Any) -> None:
         folder, scheme, languages = chosen_model(options)
-        read_as = ReadAs(scheme, languages, "spare")
+        read_as = ReadAs(scheme, languages, "spare").told(options["encoding"], options["tokens"])
         file_format = {".jsonl": Format.JSONL, SUFFIX: Format.PHARAOH}.get(output.suffix.lower(), Format.SEMEVAL)
         if not file_format.holds(scheme):
             kind = SUFFIX if file_format == Format.PHARAOH else ".wa"
             endings = f"{SUFFIX} or .jsonl" if Format.PHARAOH.holds(scheme) else ".jsonl"
             raise Refused(f"A {kind} file cannot hold the scheme {scheme.name}. End the output's name in {endings}.")
         # A first pass finds every fault in the files before the model takes its time.
-        first_pass = read_pairs(files, chosen_columns(options), read_as)
+        findings = Findings()
+        first_pass = read_pairs(files, chosen_columns(options), read_as, findings)
         sample = list(islice(first_pass, SAMPLE))
         count = len(sample) + sum(1 for _ in first_pass)
+        self.stderr.write(" ".join(findings.choices), style_func=str)
         for note in strange_languages(sample, read_as.languages):
             self.stderr.write(f"{note} Name the languages with --languages.", style_func=str)
         glossary: Path | None = options["glossary"]
