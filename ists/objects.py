@@ -108,7 +108,7 @@ def _typed(record: dict[str, Any], first: Route, second: Route, id_route: Route 
 
 def _at(value: Any, route: Route) -> Any:
     for step in route:
-        if type(value) is not (list if isinstance(step, int) else dict):
+        if (type(value), type(step)) not in ((dict, str), (list, int)):
             raise LookupError
         value = value[step]
     return value

@@ -6,6 +6,7 @@ from benchmarks.server import Server, wait_for
 from tests.stack.distributed import Distributed
 from tests.stack.graph import write_conceptnet
 from tests.stack.main_job import do_main_job
+from tests.stack.teammate import Teammate
 
 
 @pytest.fixture(scope="session")
@@ -36,3 +37,19 @@ def distributed(server, tmp_path_factory):
 @pytest.fixture(params=["server", "distributed"])
 def stack(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def browse(chromium, server):
+    """Opens an address in a new person's browser. A script error in any of them fails the test."""
+    contexts, errors = [], []
+
+    def visit(address):
+        contexts.append(chromium.new_context(base_url=server.url, viewport={"width": 1280, "height": 800}))
+        contexts[-1].on("weberror", lambda error: errors.append(str(error.error)))
+        return Teammate(contexts[-1].new_page(), address)
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -1,13 +1,6 @@
 """A whole team in Chromium, on `./run start` with its workers and the shipped model."""
 
-import zipfile
-
-import pytest
 from playwright.sync_api import expect
-
-from ists.reading import read_pairs
-from tests.annotate.editor.driving import Tab
-from tests.annotate.team import PASSWORD
 
 #: Each pair begins with a link that no model misses, and the keys below work on that link.
 CHUNKS = {
@@ -24,63 +17,6 @@ CHUNKS = {
 }
 
 
-class Teammate(Tab):
-    def follow(self, name):
-        self.page.get_by_role("link", name=name, exact=True).click()
-        return self
-
-    def push(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
-        return self
-
-    def fill(self, fields):
-        for label, value in fields.items():
-            self.page.get_by_label(label).first.fill(value)
-        return self
-
-    def invite(self, role):
-        self.follow("Manage").follow("People")("#id_role").select_option(role)
-        self.push("Make an invitation link")
-        return self("#secret").input_value()
-
-    def join(self, username):
-        for name, value in {"username": username, "password1": PASSWORD, "password2": PASSWORD}.items():
-            self(f"[name={name}]").fill(value)
-        return self.push("Join").says("Harbour")
-
-    def annotate(self, keys_by_pair):
-        self.page.get_by_label("Project").get_by_role("link", name="Annotate").click()
-        self("#editor[data-pair]:not([data-pair=''])").wait_for(timeout=300_000)  # The worker loads the model first.
-        for key, keys in keys_by_pair.items():
-            self.on_pair(key).press(f"{keys} Enter")
-        return self.says("No pairs are left for you").saved()
-
-    def export(self, folder):
-        """Each exported pair's links, by its id."""
-        self.follow("Overview")
-        with self.page.expect_download() as download:
-            self.follow("Download zip")
-        with zipfile.ZipFile(download.value.path()) as archive:
-            archive.extractall(folder)
-        return {pair.id: pair.links for pair in read_pairs(sorted(folder.iterdir()))}
-
-
-@pytest.fixture
-def browse(chromium, server):
-    """Opens an address in a new person's browser. A script error in any of them fails the test."""
-    contexts, errors = [], []
-
-    def visit(address):
-        contexts.append(chromium.new_context(base_url=server.url, viewport={"width": 1280, "height": 800}))
-        contexts[-1].on("weberror", lambda error: errors.append(str(error.error)))
-        return Teammate(contexts[-1].new_page(), address)
-
-    yield visit
-    for context in contexts:
-        context.close()
-    assert errors == []
-
-
 def first_label(links):
     [link] = [link for link in links if 0 in link.source]
     return link.type, link.score
@@ -90,7 +26,7 @@ def test_a_team_goes_from_invitation_to_export(server, browse, tmp_path):
     admin = browse("/").fill({"Username": server.username, "Password": server.password}).push("Sign in")
     admin.page.goto("/projects/new/")
     admin.fill({"Name": "Harbour", "Blind pairs": "0", "Overlap": "100"}).push("Create project")
-    manager = browse(admin.invite("manager")).join("manager")
+    manager = browse(admin.invite("manager")).join("manager", "Harbour")
 
     files = [
         {"name": name, "mimeType": "text/plain", "buffer": "\n".join(lines).encode()} for name, lines in CHUNKS.items()
@@ -98,10 +34,10 @@ def test_a_team_goes_from_invitation_to_export(server, browse, tmp_path):
     manager.page.get_by_label("Files").set_input_files(files)
     manager.push("Upload and preview").says("3 pairs").push("Import")
     invitation = manager.invite("annotator")
-    first = browse(invitation).join("annotator-1")
+    first = browse(invitation).join("annotator-1", "Harbour")
     assert first.page.request.get(invitation).status == 404
-    second = browse(manager.invite("annotator")).join("annotator-2")
-    adjudicator = browse(manager.invite("adjudicator")).join("adjudicator")
+    second = browse(manager.invite("annotator")).join("annotator-2", "Harbour")
+    adjudicator = browse(manager.invite("adjudicator")).join("adjudicator", "Harbour")
 
     # Both accept pair 1. They give pair 2's first link SIMI 3 and REL 2, and pair 3's EQUI and nothing.
     first.annotate({"1": "", "2": "q b 3", "3": "q z"})
