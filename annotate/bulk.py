@@ -13,7 +13,7 @@ from django.db.models import Model
 _FIRST_REST = 0.25
 #: SQLite's waiting writers try again at least this often.
 _LONGEST_REST = 0.1
-_ROWS_A_STATEMENT = 50
+_ROWS_A_STATEMENT = 250
 
 
 class Turns:

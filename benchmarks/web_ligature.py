@@ -1,6 +1,7 @@
 """Ligature's side of the comparison."""
 
 import io
+import time
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,6 +10,9 @@ from zipfile import ZipFile
 from benchmarks.server import Client, Server, wait_for
 from benchmarks.web_workload import EXPORT, IMPORT, IMPORT_RAW, SUBMIT, Workload, median_of_three, seconds
 from ists.jsonl import format_record
+
+#: Seconds in which the model finishes the batch that it has begun, so that it does not slow what is timed next.
+_LAST_BATCH = 3
 
 
 def measure(folder: Path, workload: Workload) -> dict[str, float]:
@@ -78,4 +82,5 @@ def _import(client: Client, name: str, content: bytes, workload: Workload, *, go
     assert client.call("GET", project)["size"] == workload.pairs
     for job in client.unfinished_jobs(project):
         client.send_to("POST", f"/api/jobs/{job['id']}/cancel/")
+    time.sleep(_LAST_BATCH)
     return took

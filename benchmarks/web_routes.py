@@ -159,7 +159,7 @@ class _Scene:
             "action": action,
             "assignment": action.assignment,
         }
-        self.ids = {f"<int:{name}_id>": str(thing.pk) for name, thing in things.items()}
+        self.ids = {f"<int:{name}_id>": str(thing.pk) for name, thing in things.items()} | {"<int:number>": "1"}
         resting = Version.objects.create(project=project, number=2, method="default", archive=archive, size=0)
         self.special = {"promote": resting, "send-back": self.pair.annotations.latest("pk")}
         self.whole = {"join": invitation_path, "reset": reset_path}

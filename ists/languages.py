@@ -15,7 +15,35 @@ ENGLISH: Languages = ("en", "en")
 SAMPLE = 50
 #: Languages that put no space between words, each with more characters than its words have on average.
 UNSPACED = {"ja": 4, "zh": 4, "km": 8, "lo": 8, "my": 8, "th": 8}
-_ENGLISH_WORDS = frozenset({"after", "and", "at", "for", "from", "in", "of", "on", "that", "the", "to", "with"})
+_ENGLISH_WORDS = frozenset(
+    [
+        "after",
+        "and",
+        "are",
+        "at",
+        "been",
+        "for",
+        "from",
+        "has",
+        "have",
+        "his",
+        "in",
+        "is",
+        "it",
+        "not",
+        "of",
+        "on",
+        "she",
+        "that",
+        "the",
+        "they",
+        "this",
+        "to",
+        "was",
+        "were",
+        "with",
+    ]
+)
 #: Fewer bytes than this are not plainly in any language.
 _LEAST_BYTES = 40
 #: The language that was found must be this likely, and so many times as likely as the one that was named.

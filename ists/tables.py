@@ -15,7 +15,7 @@ from ists.languages import Languages
 from ists.layout import SAMPLE, HeaderNeeded, Layout, both_in, layout_of, said_of
 from ists.limits import MAX_COLUMNS, MAX_METADATA, TOO_MUCH_METADATA
 from ists.splitting import Rows, Typed
-from ists.text import UTF_8
+from ists.text import UTF_8, read_lines
 from ists.xlsx import Row
 
 #: How many of a table's first rows are offered as its header.
@@ -47,7 +47,9 @@ def read_delimited(path: Path, columns: Columns, languages: Languages, findings:
         by_name = bool(trial.layout.header and len(trial.layout.names) > 1 and trial.layout.places)
         return by_name and not trial.layout.by_content, fitting
 
-    dialect = delimited.settled(path, max(delimited.dialects(), key=likelihood), UTF_8)
+    start = "".join(islice(read_lines(path, UTF_8), 2 * SAMPLE))
+    possible = [dialect for dialect in delimited.dialects() if dialect.delimiter in start] or delimited.dialects()
+    dialect = delimited.settled(path, max(possible, key=likelihood) if possible[1:] else possible[0], UTF_8)
     table = grid(dialect, findings.problems)
     yield from _typed(table, columns, findings, ragged=dialect.delimiter == "\t" and not table.layout.header)
 

@@ -53,7 +53,7 @@ def tokenise(text: str, language: str = "en") -> tuple[str, ...]:
         parts = (_break_word(word, "zh") if UNSPACED_SCRIPT.search(word) else _split_word(word) for word in words)
         return tuple(token for part in parts for token in part)
     tokens = words
-    if not all(map(str.isalnum, words)):
+    if not "".join(words).isalnum():
         tokens = []
         for word in words:
             if word.isalnum():

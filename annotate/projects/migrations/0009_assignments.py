@@ -14,6 +14,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.RemoveIndex(model_name='pair', name='unsuggested_pairs'),
         migrations.CreateModel(
             name='Assignment',
             fields=[

@@ -160,7 +160,6 @@ class Pair(models.Model):
             models.Index(fields=["project", "state", "position"], name="pairs_by_state"),
             models.Index(fields=["batch", "state", "position"], name="pairs_by_batch"),
             models.Index(fields=["project", "digest"], name="pairs_by_sentences"),
-            models.Index(fields=["project"], condition=Q(vacant=True, suggested_by=""), name="unsuggested_pairs"),
             models.Index(fields=["project", "position"], condition=Q(flagged=True), name="flagged_pairs"),
             models.Index(fields=["project", "position"], condition=Q(revised=True), name="revised_pairs"),
             models.Index(fields=["project", "planned"], condition=Q(vacant=True, planned__gt=0), name="begun_pairs"),

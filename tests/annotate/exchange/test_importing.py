@@ -71,7 +71,9 @@ def test_the_command_creates_the_project_and_asks_for_suggestions(command, table
 def test_a_bad_file_adds_nothing_and_makes_no_project(command, table):
     path = table(SLICE + 1)
     path.write_text(path.read_text() + "\n,,b\n,a,")
-    with pytest.raises(CommandError, match=r"line 1003: Sentence 1 is empty.\ncat.csv, line 1004: Sentence 2"):
+    with pytest.raises(
+        CommandError, match=rf"line {SLICE + 3}: Sentence 1 is empty.\ncat.csv, line {SLICE + 4}: Sentence 2"
+    ):
         command("import_pairs", "New", path)
     assert not Project.objects.exists()
 

@@ -46,7 +46,8 @@ def test_a_manager_chooses_columns_imports_downloads_and_undoes(chromium, live_s
         page.get_by_role("button", name="Download").click()
     assert json.loads(download.value.path().read_text())["id"] == "3"
 
-    page.get_by_role("link", name="Batches").click()
+    page.get_by_role("link", name="Overview").click()
+    page.get_by_role("link", name="Undo an import").click()
     page.get_by_role("link", name="Remove…").last.click()
     page.get_by_role("button", name="Remove the batch").dblclick()
     expect(page.get_by_role("status")).to_have_text("Removed 2 pairs.")

@@ -6,6 +6,7 @@ from django.utils.html import strip_tags
 
 from annotate.exchange import uploads
 from annotate.exchange.models import Upload
+from annotate.exchange.spool import SLICE
 from annotate.jobs.runs import work
 
 CSV = "premise,hypothesis,genre\n<b>A dog</b>,It barks.,pets\n"
@@ -130,11 +131,11 @@ def test_the_preview_names_the_encoding_and_can_change_it(send, manager, project
 
 def test_a_worker_counts_a_small_archive_of_many_pairs(send, manager, project, table, monkeypatch):
     monkeypatch.setattr(uploads, "QUICK_PAIRS", 10)
-    preview = send("uploads", {"a.csv.gz": gzip.compress(table(1200).read_bytes())}).json()
+    preview = send("uploads", {"a.csv.gz": gzip.compress(table(SLICE).read_bytes())}).json()
     assert (preview["counts"], preview["job"]["state"], len(preview["pairs"])) == (None, "queued", 5)
     work("imports")
     url = f"/api/projects/{project.pk}/uploads/{preview['id']}/"
-    assert manager.get(url).json()["counts"]["added"] == 1200
+    assert manager.get(url).json()["counts"]["added"] == SLICE
     assert manager.post(url + "import/").status_code == 202
 
 
