@@ -25,7 +25,7 @@ PARQUET, OLD_EXCEL = b"PAR1", b"\xd0\xcf\x11\xe0"
 #: What lies in an archive beside the data, folders first.
 _LITTER = re.compile(r"(^|/)($|__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)")
 _PAPERS = re.compile(
-    r"(^|/)(\d*read_?me|licen[cs]e|copying|citation|changelog|changes)[^/]*$"
+    r"(^|/)(\d*_?read_?me[^/.]*|licen[cs]e|copying|citation|changelog|changes)(\.txt|\.cff)?$"
     r"|\.(md|rst|pdf|docx?|rtf|html?|bib|py|pl|sh|ipynb|ya?ml|toml|png|jpe?g|svg)$",
     re.IGNORECASE,
 )
@@ -111,6 +111,8 @@ class _Unpacking:
 
     def _from_zip(self, path: Path) -> Iterator[Given]:
         with zipfile.ZipFile(path) as archive:
+            if {"mimetype", "[Content_Types].xml", "Index/Document.iwa"} & {*archive.namelist()}:
+                raise refusal(path.name, "This kind of office document cannot be read. Save it as XLSX or CSV.")
             entries = [entry for entry in archive.infolist() if self._is_data(entry.filename)]
             # zipfile never unpacks more than an entry declares, so a bomb is refused unread.
             self._check(self.bytes + sum(entry.file_size for entry in entries))

@@ -27,7 +27,7 @@ QUICK_PAIRS = 25_000
 MAX_WAITING = 5
 KEPT_FOR = timedelta(days=1)
 
-TOO_LARGE = f"An upload may have at most {MAX_BYTES >> 20} MB. Split the files, or use the import_pairs command."
+TOO_LARGE = f"An upload may have at most {MAX_BYTES >> 20} MB. Zip the files, or use the import_pairs command."
 
 
 class TooSlow(Exception):

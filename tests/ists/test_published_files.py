@@ -99,7 +99,7 @@ FILES = {
     "a.csv.bz2": bz2.compress(CLEAN.encode("utf-16")),
     "a.csv.xz": lzma.compress(CLEAN.encode()),
     "a.tgz": tarred("../../data/a.csv", CLEAN),
-    "a.zip": zipped({"d/a.csv": CLEAN, "__MACOSX/d/._a.csv": "\0", "d/README.txt": "Pairs, of sorts"}),
+    "a.zip": zipped({"d/Changes.csv": CLEAN, "__MACOSX/d/._a.csv": "\0", "d/README.txt": "Pairs, of sorts"}),
     "sides.zip": zipped({"x.simple": "\n".join(TWOS), "x.complex": "\n".join(ONES)}),
 }
 
@@ -207,6 +207,15 @@ def test_english_with_one_accent_is_windows_1252(write):
     for word, (one, two) in product(["Tromsø", "naïve", "it’s", "—", "ñandú", "£5", "café"], ROWS):
         row = (f"{word} {one}", two)
         assert texts([write("a.tsv", typed([("s1", "s2"), row]).encode("cp1252"))]) == [row]
+
+
+def test_utf_8_stays_utf_8_with_one_accent_or_on_one_endless_line(write):
+    for word in ["café", "£5", "Ã", "½"]:
+        row = (f"{word} {ROWS[0][0]}", ROWS[0][1])
+        assert texts([write("a.tsv", typed([("s1", "s2"), row]))]) == [row]
+    for padding in ("", " ", "  "):
+        rows = [(SAMPLES["gbk"] * 5,) * 2] * 2000
+        assert texts([write("a.json", padding + json.dumps(rows, ensure_ascii=False))])[-1] == rows[0]
 
 
 def test_cyrillic_after_300_kb_of_english_is_found(write):

@@ -146,3 +146,14 @@ def test_only_chosen_columns_can_be_filtered_on(send, manager, project):
     assert manager.get(url, {"column": "score", "value": "5"}).status_code == 400
     assert manager.patch(f"/api/projects/{project.pk}/", {"shown_columns": ["score"]}).status_code == 200
     assert manager.get(url, {"column": "score", "value": "5"}).json()["count"] == 2
+
+
+def test_an_exported_zip_comes_back_as_the_gold_that_it_was(send, manager, project, pairs, annotator, command):
+    annotator.submit()
+    gold, exported = manager.exported(), b"".join(manager.get(f"/api/projects/{project.pk}/export/").streaming_content)
+    assert send("import", {"Parks.zip": exported}, gold=True).json()["result"]["already_there"] == 1
+    command("remove_batch", "Parks", 1, "--with-work")
+    assert send("import", {"Parks.zip": exported}, gold=True).json()["result"]["gold"] == 1
+    assert [(each["tokens1"], each["chunks2"], each["links"]) for each in manager.exported()] == [
+        (each["tokens1"], each["chunks2"], each["links"]) for each in gold
+    ]
