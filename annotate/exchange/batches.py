@@ -95,21 +95,23 @@ class Removal:
 
 def removal_of(batch: Batch) -> Removal:
     pairs = batch.pairs.exclude(state=State.REPLACED)
-    drafted = GoldDraft.objects.values("pair")
-    begun = pairs.filter(Q(planned__gt=0) | Q(reviewed__isnull=False) | Q(replaces__isnull=False) | Q(pk__in=drafted))
+    # Most pairs show by their own fields whether anyone has worked on them, and only the rest are looked into.
+    finished = Q(state__in=(State.GOLD, State.DISPUTED), planned__gt=0, reviewed=None)
+    begun = Q(planned__gt=0) | Q(reviewed__isnull=False) | Q(replaces__isnull=False)
+    begun |= Q(pk__in=GoldDraft.objects.values("pair"))
     theirs = Q(pair__batch=batch)
     replacements = batch.amendments.filter(replaced=True)
     if replacements.exists():
         theirs |= Q(pair__in=replacements.values("pair"))
-    work = batch.project.annotations.filter(theirs, latest__isnull=False).exclude(kind=Kind.PRACTICE)
-    people = dict(work.values_list("user__username").annotate(Count("pk")))
+    work = Annotation.objects.filter(theirs, latest__isnull=False).exclude(kind=Kind.PRACTICE)
+    people = dict(work.values_list("user").annotate(Count("pk")))
     return Removal(
         pairs=pairs.count(),
-        worked_on=begun.filter(_holds_work()).count(),
+        worked_on=pairs.filter(finished | (begun & _holds_work())).count(),
         annotations=sum(people.values()),
-        people=sorted(people),
+        people=sorted(User.objects.filter(pk__in=people).values_list("username", flat=True)),
         gold=Gold.objects.filter(theirs, current=True).exclude(origin=Origin.IMPORTED).count(),
-        comments=Comment.objects.filter(annotation__in=Annotation.objects.filter(theirs)).count(),
+        comments=Comment.objects.filter(Exists(Annotation.objects.filter(theirs, pk=OuterRef("annotation")))).count(),
         amended=batch.amendments.count(),
         replacements_worked_on=replacements.filter(worked_on("pair")).count(),
     )
