@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Count, F, QuerySet
 
 from annotate.errors import Refused
-from annotate.projects.models import Assignment, Batch, Pair, Project, Share, Stage, State
+from annotate.projects.models import Assignment, Batch, Pair, Project, Share, State
 from annotate.review.annotations import submitted_work
 from annotate.review.models import Kind
 
@@ -68,7 +68,7 @@ class Rounds:
 
 def batches_of(project: Project) -> QuerySet[Batch]:
     """In the queue's order."""
-    return project.batches.filter(stage=Stage.READY).order_by(F("rank").asc(nulls_last=True), "number")
+    return project.batches.with_pairs().order_by(F("rank").asc(nulls_last=True), "number")
 
 
 def rounds(project: Project) -> Rounds:

@@ -11,7 +11,7 @@ from django.db.models import Aggregate, QuerySet, TextField
 from numpy.typing import NDArray
 
 from annotate.errors import Refused
-from annotate.projects.models import Batch, Project, Stage
+from annotate.projects.models import Batch, Project
 from annotate.review.gold import gold_of
 from annotate.review.models import Gold
 from annotate.systems.entrants import CHANGES, Entrant, entrants_of
@@ -115,7 +115,7 @@ class Comparison:
         self.project, self.choice, self.measure = project, choice, Measure(project.scheme)
         scorings = {each.key: each for each in project.scorings.defer("packed")}
         self.standings = {key: Standing.of(each, scorings.get(key)) for key, each in entrants_of(project).items()}
-        self.batches = list(project.batches.filter(stage=Stage.READY).only("project", "number", "name"))
+        self.batches = list(project.batches.with_pairs().only("project", "number", "name"))
         self.batch = next((each for each in self.batches if each.number == choice.batch), None)
         if choice.batch is not None and self.batch is None:
             raise Refused(f"{project} has no batch {choice.batch}.")

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 import ists.pairs
@@ -35,6 +35,12 @@ class Stage(models.TextChoices):
     REMOVED = "removed"
 
 
+class BatchQuerySet(models.QuerySet["Batch"]):
+    def with_pairs(self) -> Self:
+        """Those that are ready, less any that only brought gold or predictions for earlier pairs."""
+        return self.filter(Exists(Pair.objects.filter(batch=OuterRef("pk"))), stage=Stage.READY)
+
+
 class Batch(models.Model):
     """One import: who, when, which files, and through `Pair.batch` which pairs."""
 
@@ -56,6 +62,8 @@ class Batch(models.Model):
     rank = models.PositiveIntegerField(null=True)
     #: The queue hands out none of its pairs.
     paused = models.BooleanField(default=False)
+
+    objects = BatchQuerySet.as_manager()
 
     class Meta:
         ordering = ["number"]

@@ -40,7 +40,7 @@ _UNDER = {
     "timesheet": "dashboard",
     "confused-pairs": "systems",
     "actions": "pairs",
-    "agreement": "dashboard",
+    "agreement": "rounds",
 }
 
 

@@ -65,3 +65,8 @@ def test_removing_them_keeps_what_someone_was_shown(project, pairs, send, annota
     command("remove_batch", "Parks", 2)
     assert (project.systems.count(), annotator.read(task)["suggestion"]["model"]) == (0, "Ours")
     assert teammate.next(unsuggested=True)["suggestion"]["model"] == "default"
+
+
+def test_a_batch_of_predictions_alone_has_no_place_in_the_queue(project, pairs, send, manager):
+    send("import", predictions(1), suggestions="Ours")
+    assert [batch["number"] for batch in manager.get(f"/api/projects/{project.pk}/rounds/").json()["batches"]] == [1]
