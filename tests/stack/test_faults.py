@@ -11,6 +11,10 @@ def kill_and_restart(stack, *words):
     kill(victims)
     wait_for(lambda: not any(map(alive, victims)), "the kill")
     if isinstance(stack, Distributed):
+        # A process shows as a zombie before its last thread has gone, and only then does it count as ended.
+        for process in stack.processes:
+            if process.pid in {victim.pid for victim in victims}:
+                process.wait(60)
         stack.restart_the_dead()
 
 
