@@ -1,10 +1,13 @@
 """Jobs in the admin: read-only, and cancellable. Staff see those of the projects that they manage."""
 
+from contextlib import suppress
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from annotate.accounts.access import signed_in
+from annotate.errors import Conflict
 from annotate.jobs.jobs import cancel as cancel_job
 from annotate.jobs.models import Job
 from annotate.projects.admin import ManagersAdmin
@@ -26,5 +29,5 @@ class JobAdmin(ManagersAdmin[Job]):
     @admin.action(description="Cancel the selected jobs")
     def cancel(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
         for job in jobs:
-            if job.unfinished:
-                cancel_job(job=job)
+            with suppress(Conflict):
+                cancel_job(job=job, user=signed_in(request))

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotate.accounts.access import signed_in
 from annotate.jobs import jobs
 from annotate.jobs.access import job_for
 from annotate.jobs.models import Job
@@ -37,5 +38,5 @@ class Cancel(APIView):
     def post(self, request: Request, job_id: int) -> Response:
         """Call a job off."""
         job = job_for(request, job_id)
-        jobs.cancel(job=job)
+        jobs.cancel(job=job, user=signed_in(request))
         return Response(JobSerializer(job).data)

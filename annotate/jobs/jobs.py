@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
-from django.utils import timezone
 
 from annotate.errors import Conflict
-from annotate.jobs.models import Job, JobState, Queue, Urgency, Worker
+from annotate.jobs.models import Job, Queue, Urgency, Worker
 from annotate.projects.models import Project
 
 if TYPE_CHECKING:
@@ -84,8 +83,8 @@ def wake(queue: str) -> None:
         logger.warning("The broker cannot be reached: %s", error)
 
 
-def cancel(*, job: Job) -> None:
-    """A running job stops at its next report of progress."""
-    if not Job.objects.filter(pk=job.pk).unfinished().update(state=JobState.CANCELLED, finished=timezone.now()):
+def cancel(*, job: Job, user: User | None = None) -> None:
+    """A running job stops at its next report of progress. A command has no `user`."""
+    if not Job.objects.filter(pk=job.pk).cancel(f"Cancelled by {user}." if user else "Cancelled at the command line."):
         raise Conflict(f"“{job}” has already ended.")
     job.refresh_from_db()

@@ -1,11 +1,12 @@
 """Jobs, and the workers that are alive to run them."""
 
 from datetime import timedelta
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, Value
+from django.db.models.functions import Concat
 from django.utils import timezone
 
 from annotate.projects.models import Project
@@ -40,12 +41,30 @@ class Urgency(models.IntegerChoices):
 UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
 
 
+def logged(line: str) -> Concat:
+    """A job's log with one more line."""
+    return Concat("log", Value(f"{timezone.now():%Y-%m-%d %H:%M:%S} {line}\n"), output_field=models.TextField())
+
+
 class JobQuerySet(models.QuerySet["Job"]):
     def unfinished(self) -> Self:
         return self.filter(state__in=UNFINISHED)
 
     def due(self, queue: str) -> Self:
         return self.filter(queue=queue, state=JobState.QUEUED, not_before__lte=timezone.now())
+
+    # Whatever keeps a job from its work goes through one of these three, so that its log tells of it.
+
+    def cancel(self, cause: str) -> int:
+        return self.unfinished().update(
+            state=JobState.CANCELLED, finished=timezone.now(), log=logged(cause), message=cause, error=""
+        )
+
+    def fail(self, cause: str) -> int:
+        return self.unfinished().update(state=JobState.FAILED, finished=timezone.now(), log=logged(cause), error=cause)
+
+    def queue_again(self, cause: str, **fields: Any) -> int:
+        return self.unfinished().update(state=JobState.QUEUED, log=logged(cause), error=cause, **fields)
 
 
 class Job(models.Model):

@@ -69,14 +69,21 @@ def recover(queue: str) -> None:
     """Queue again the jobs whose worker fell silent. One that keeps killing its worker fails."""
     now = timezone.now()
     orphans = Job.objects.filter(queue=queue, state=JobState.RUNNING, heartbeat__lt=now - SILENCE)
-    if orphans.exists():
-        orphans.filter(deaths__gte=MAX_DEATHS - 1).update(
-            state=JobState.FAILED,
-            finished=now,
-            error=f"Its worker stopped {MAX_DEATHS} times while running it. It may have run out of memory.",
-        )
-        orphans.update(state=JobState.QUEUED, deaths=F("deaths") + 1, error="Its worker stopped. Starting again.")
+    for job in orphans.defer("log"):
+        # Another worker may have recovered it since, or its own may have come back.
+        orphan, death = orphans.filter(pk=job.pk, claim=job.claim), _death(job)
+        if job.deaths + 1 >= MAX_DEATHS:
+            orphan.fail(f"{death} It has stopped {MAX_DEATHS} times, so the job ends. It may have run out of memory.")
+        else:
+            attempt = f"attempt {job.deaths + 2} of {MAX_DEATHS}"
+            orphan.queue_again(f"{death} Starting again, {attempt}.", deaths=F("deaths") + 1)
     ended = Job.objects.filter(queue=queue, state__in=(JobState.DONE, JobState.FAILED, JobState.CANCELLED))
     stale = ended.filter(interactive=True, finished__lt=now - KEEP_INTERACTIVE_JOBS)
     if stale.exists():
         stale.delete()
+
+
+def _death(job: Job) -> str:
+    stage = f", during “{job.message}”" if job.message else ""
+    steps = f", at {job.done:,} of {job.total:,}" if job.total else ""
+    return f"Its worker stopped without warning at about {job.heartbeat:%H:%M:%S} UTC{stage}{steps}."

@@ -8,14 +8,13 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, close_old_connections, transaction
-from django.db.models import F, TextField, Value
-from django.db.models.functions import Concat
+from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from aligner.errors import ModelError
 from annotate.errors import Refused
-from annotate.jobs.models import Job, JobQuerySet, JobState, Urgency
+from annotate.jobs.models import Job, JobQuerySet, JobState, Urgency, logged
 from annotate.projects.models import Project
 from ists.errors import InputError
 from knowledge.store import StoreUnavailable
@@ -65,8 +64,7 @@ class Run:
             self._reported = time.monotonic()
 
     def log(self, line: str) -> None:
-        entry = f"{timezone.now():%Y-%m-%d %H:%M:%S} {line}\n"
-        self.update(log=Concat("log", Value(entry), output_field=TextField()))
+        self.update(log=logged(line))
 
     @contextmanager
     def committing(self) -> Iterator[None]:
@@ -117,16 +115,15 @@ def _attempt(run: Run) -> None:
         close_old_connections()
         _retry_later(run, f"Waiting for the database: {error}")
     except (Refused, InputError, ModelError) as error:
-        _fail(run, str(error))
+        run.claimed.fail(str(error))
     except Exception as error:
         logger.exception("Job %s failed", run.job.pk)
-        _fail(run, f"{type(error).__name__}: {error}")
+        run.claimed.fail(f"{type(error).__name__}: {error}")
 
 
 def _retry_later(run: Run, cause: str) -> None:
-    run.update(state=JobState.QUEUED, error=cause, not_before=timezone.now() + RETRY_AFTER)
-
-
-def _fail(run: Run, cause: str) -> None:
-    run.log(cause)
-    run.update(state=JobState.FAILED, error=cause, finished=timezone.now())
+    later = timezone.now() + RETRY_AFTER
+    if cause == run.job.error:  # A long wait is one line of the log.
+        run.update(state=JobState.QUEUED, error=cause, not_before=later)
+    else:
+        run.claimed.queue_again(cause, not_before=later)

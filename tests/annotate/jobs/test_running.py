@@ -95,6 +95,38 @@ def test_a_job_that_keeps_killing_its_worker_fails():
     assert (job.state, "stopped 3 times" in job.problem) == ("failed", True)
 
 
+def test_the_log_says_where_each_worker_died():
+    job = ask(handlers.count)
+    Job.objects.update(message="Training", done=7, total=20)
+    for _ in range(pulse.MAX_DEATHS):
+        abandon(job)
+        pulse.recover("imports")
+        pulse.recover("imports")
+    job.refresh_from_db()
+    first, second, third = job.log.splitlines()
+    assert f"stopped without warning at about {job.heartbeat:%H:%M:%S} UTC, during “Training”, at 7 of 20." in third
+    assert (first.endswith("attempt 2 of 3."), second.endswith("attempt 3 of 3.")) == (True, True)
+
+
+@pytest.mark.parametrize("address", ["/api/jobs/{}/cancel/", "/jobs/{}/cancel/", "/admin/jobs/job/"])
+def test_the_log_and_the_page_say_who_cancelled(project, administrator, address):
+    job = ask(handlers.count, project=project)
+    abandon(job)
+    pulse.recover("imports")
+    administrator.post(address.format(job.pk), {"action": "cancel", "_selected_action": job.pk}, format="multipart")
+    job.refresh_from_db()
+    assert job.log.endswith(" Cancelled by administrator.\n")
+    assert (job.state, job.message, job.problem) == ("cancelled", "Cancelled by administrator.", "")
+
+
+def test_a_long_wait_is_one_line_of_the_log():
+    job = ask(handlers.need_the_graph)
+    for _ in range(3):
+        Job.objects.update(not_before=timezone.now())
+        after_work(job)
+    assert (job.claim, job.log.count("Neo4j does not answer")) == (3, 1)
+
+
 def test_the_project_page_says_when_no_worker_is_alive(project, manager):
     ask(handlers.count, project=project)
     assert b"No worker is running" in manager.get(project.get_absolute_url()).content
