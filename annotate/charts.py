@@ -4,6 +4,7 @@ The stylesheet colours them by class. Without it, as in the admin, presentation 
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -16,6 +17,8 @@ Format = Callable[[float], str]
 _CHARACTER = 7  # An ample width for one character of a label.
 _LONGEST_LABEL = 22
 _MOST_DOTS = 24
+_TICK_PITCH = 4
+_LABEL_GAP = 14
 #: Legible on white and on black. Dashes tell lines apart where colour does not.
 _COLOURS = ("#5b78e8", "#b87800", "#2a9660", "#9a62e0", "#1592a2", "#d95050")
 _DASHES = ("none", "7 4", "2 3", "10 3 2 3", "4 4", "12 4")
@@ -33,6 +36,15 @@ class Bars:
 
     name: str
     values: Sequence[float | None]
+
+
+class Event(NamedTuple):
+    """Something that happened at a place on the x axis. A `minor` one gives way to the others where they crowd."""
+
+    x: float
+    label: str
+    detail: str
+    minor: bool = False
 
 
 class _Scale(NamedTuple):
@@ -58,6 +70,7 @@ def line_chart(
     y_format: Format = plain,
     x_label: str = "",
     from_zero: bool = True,
+    events: Sequence[Event] = (),
     width: int = 640,
     height: int = 240,
 ) -> SafeString:
@@ -73,8 +86,10 @@ def line_chart(
     y_ticks = _ticks(min(0, *ys) if from_zero else min(ys), max(ys), whole=all(y == int(y) for y in ys))
     left = 12 + _CHARACTER * max(len(y_format(tick)) for tick in y_ticks)
     bottom = height - (42 if x_label else 26)
+    xs += tuple(event.x for event in events)
     across = _Scale(min(xs), max(xs), left + 6, width - 28)
-    up = _Scale(y_ticks[0], y_ticks[-1], bottom, 36 if len(lines) > 1 else 12)
+    top = (36 if len(lines) > 1 else 12) + (24 if events else 0)
+    up = _Scale(y_ticks[0], y_ticks[-1], bottom, top)
     x_ticks = [tick for tick in _ticks(min(xs), max(xs), whole=True) if min(xs) <= tick <= max(xs)]
     series = _series([line.name for line in lines], left)
     for drawn, line in zip(series, lines, strict=True):
@@ -93,8 +108,35 @@ def line_chart(
         "left": left,
         "bottom": bottom,
         "legend": len(lines) > 1,
+        "top": top,
+        "depth": bottom - top,
+        "events": _placed(events, across, width),
     }
-    return _render("charts/line_chart.html", title, series, width, height, context)
+    return _render(
+        "charts/event_chart.html" if events else "charts/line_chart.html", title, series, width, height, context
+    )
+
+
+def _placed(events: Sequence[Event], across: _Scale, width: int) -> list[dict[str, Any]]:
+    """Each gets a tick, which those that fall together share. A line and a label go to as many as have room."""
+    crowds: dict[tuple[bool, float], list[Event]] = defaultdict(list)
+    for event in events:
+        crowds[event.minor, across(event.x) // _TICK_PITCH].append(event)
+    taken: list[tuple[float, float]] = []
+    ticks = []
+    for _, crowd in sorted(crowds.items(), key=lambda item: (item[0][0], -item[0][1])):
+        last = crowd[-1]
+        half = _CHARACTER * len(last.label) / 2
+        middle = min(max(across(last.x), half), width - half)
+        roomy = all(abs(middle - other) >= half + its_half + _LABEL_GAP for other, its_half in taken)
+        if roomy:
+            taken.append((middle, half))
+        details = [each.detail for each in crowd]
+        if len(details) > 3:
+            details[1:-1] = [f"… {len(details) - 2:,} more …"]
+        label = {"label": last.label, "middle": middle} if roomy else {}
+        ticks.append({"x": across(last.x), "minor": last.minor, "detail": "\n".join(details), **label})
+    return ticks[::-1]
 
 
 def bar_chart(

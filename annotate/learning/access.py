@@ -3,13 +3,14 @@
 from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
 from django.db.models import Q, QuerySet
-from django.http import FileResponse, Http404, HttpRequest
+from django.http import FileResponse, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from aligner.errors import ModelError
 from annotate.accounts.access import signed_in
-from annotate.errors import Refused
-from annotate.learning.models import Finding, Retraining
+from annotate.errors import Conflict, Refused
+from annotate.learning.findings import follow_gold
+from annotate.learning.models import Fate, Finding, Retraining
 from annotate.projects.access import project_for
 from annotate.projects.models import Project, Role, State
 from annotate.review.access import inspectable_pairs
@@ -44,21 +45,24 @@ def download_for(request: HttpRequest, version_id: int) -> FileResponse:
     return FileResponse(default_storage.open(str(version.archive.name)), as_attachment=True, filename=f"{version}.zip")
 
 
-def findings_for(request: HttpRequest, project: Project) -> QuerySet[Finding]:
-    """The open findings whose pairs, both of them, the user may inspect. The user is at least an adjudicator."""
-    visible = inspectable_pairs(request, project).filter(state=State.GOLD)
-    return project.findings.filter(
-        Q(other_gold=None) | Q(other_gold__current=True, other_gold__pair__in=visible),
-        dismissed=False,
-        gold__current=True,
-        gold__pair__in=visible,
-    ).select_related("gold__pair", "other_gold__pair")
+def findings_for(request: HttpRequest, project: Project, *, dismissed: bool = False) -> QuerySet[Finding]:
+    """The open or the dismissed findings whose pairs, both of them, the user may inspect as an adjudicator."""
+    follow_gold(project)
+    return _visible(request, project).filter(fate=Fate.STANDS, dismissed=dismissed)
 
 
 def finding_for(request: HttpRequest, finding_id: int) -> Finding:
+    """It may have been settled since the user saw it."""
     project_id = Finding.objects.filter(pk=finding_id).values_list("project", flat=True).first()
     project = project_for(request, project_id or 0, Role.ADJUDICATOR)
-    finding = findings_for(request, project).filter(pk=finding_id).first()
+    follow_gold(project)
+    finding = _visible(request, project).filter(pk=finding_id).first()
     if finding is None:
-        raise Http404("No such finding.")
+        raise Conflict("A pair of that finding has no gold at present, or is in your own hands.")
     return finding
+
+
+def _visible(request: HttpRequest, project: Project) -> QuerySet[Finding]:
+    visible = inspectable_pairs(request, project).filter(state=State.GOLD)
+    both = Q(gold__pair__in=visible) & (Q(other_gold=None) | Q(other_gold__pair__in=visible))
+    return project.findings.filter(both).select_related("gold__pair", "other_gold__pair", "dismissed_by")

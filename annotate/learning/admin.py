@@ -1,9 +1,12 @@
 """Retraining from the admin. Staff see the projects that they manage, and act with a manager's rights."""
 
+from contextlib import suppress
 from typing import Any
 
+import django_celery_beat.admin  # noqa: F401  It registers what is unregistered below.
+from django.apps import apps
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
@@ -11,21 +14,19 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from annotate.accounts.access import signed_in
-from annotate.errors import Refused
+from annotate.errors import Conflict, Refused
 from annotate.jobs.jobs import cancel
+from annotate.learning import history
 from annotate.learning.access import retraining_for
-from annotate.learning.models import Retraining
+from annotate.learning.models import Retraining, Schedule
 from annotate.learning.plots import loss_plot
 from annotate.learning.runs import count_gold, request_retraining, runs_of
+from annotate.learning.schedule_admin import ScheduleAdmin
 from annotate.projects.access import project_for
 from annotate.projects.admin import ManagersAdmin
 from annotate.projects.models import Project, Role
 from annotate.suggestions.live import live_model
-from annotate.suggestions.models import Version
-from ligature.celery import app
-
-# The schedule's admin lists and runs the tasks of Celery's current app. In a request's thread that is the default one.
-app.set_default()
+from annotate.suggestions.models import Promotion, Version
 
 
 @admin.register(Project)
@@ -77,50 +78,88 @@ class ProjectAdmin(ManagersAdmin[Project]):
 
 @admin.register(Retraining)
 class RetrainingAdmin(ManagersAdmin[Retraining]):
-    list_display = ["__str__", "job__state", "progress", "outcome", "scheduled", "job__created"]
+    list_display = ["__str__", "job__state", "progress", "outcome", "version_now", "scheduled", "job__created"]
     list_filter = ["job__state", "scheduled"]
     list_select_related = ["project", "job"]
     fields = ["project"]
     actions = ["cancel_selected"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Retraining]:
-        return super().get_queryset(request).defer("snapshot")
+        versions = Prefetch("version", history.with_standing(Version.objects.all()))
+        return super().get_queryset(request).defer("snapshot").prefetch_related(versions)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_POST(self.cancel_one))
         return [path("<int:retraining_id>/cancel/", view, name="cancel-retraining"), *super().get_urls()]
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        context["version_now"] = self.version_now(context["original"])
         context["loss"] = loss_plot(context["original"], width=760)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def cancel_one(self, request: HttpRequest, retraining_id: int) -> HttpResponse:
-        cancel(job=retraining_for(request, retraining_id).job)
+        cancel(job=retraining_for(request, retraining_id).job, user=signed_in(request))
         return redirect("admin:learning_retraining_change", retraining_id)
 
     @admin.action(description="Cancel the selected runs")
     def cancel_selected(self, request: HttpRequest, runs: QuerySet[Retraining]) -> None:
         for run in runs:
-            if run.job.unfinished:
-                cancel(job=run.job)
+            with suppress(Conflict):
+                cancel(job=run.job, user=signed_in(request))
 
     def progress(self, run: Retraining) -> str | None:
         return f"{run.job.done:,} of {run.job.total:,}" if run.job.unfinished and run.job.total else None
 
+    @admin.display(description="Outcome at the time")
     def outcome(self, run: Retraining) -> str:
         return run.job.problem or run.job.message
+
+    @admin.display(description="Its version now")
+    def version_now(self, run: Retraining) -> str | None:
+        return f"{run.version}: {history.standing(run.version)}" if run.version else None
 
 
 @admin.register(Version)
 class VersionAdmin(ManagersAdmin[Version]):
-    list_display = ["name", "project", "training_pairs", "outcome", "created"]
+    list_display = ["name", "project", "standing", "training_pairs", "the_gate", "created"]
     list_select_related = ["project"]
-    fields = readonly_fields = ("name", "project", "training_pairs", "outcome", "created", "retraining", "sha256")
+    fields = readonly_fields = (
+        "name",
+        "project",
+        "standing",
+        "training_pairs",
+        "the_gate",
+        "created",
+        "retraining",
+        "sha256",
+    )
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Version]:
+        return history.with_standing(super().get_queryset(request))
 
     def view_on_site(self, version: Version) -> str:
         return reverse("models", args=[version.project_id])
 
-    def outcome(self, version: Version) -> str:
+    def standing(self, version: Version) -> str:
+        return history.standing(version)
+
+    def the_gate(self, version: Version) -> str:
         if version.verdict is None:
-            return "Added as a folder."
-        return f"{'Promoted' if version.verdict.promoted else 'Not promoted'}. {version.verdict.reason}"
+            return "Not judged. It was added as a folder."
+        return f"{'Passed' if version.verdict.promoted else 'Did not pass'}. {version.verdict.reason}"
+
+
+@admin.register(Promotion)
+class PromotionAdmin(ManagersAdmin[Promotion]):
+    list_display = fields = readonly_fields = ("name", "project", "how", "created", "rolled_back")
+    list_select_related = ["project", "user"]
+
+    def view_on_site(self, promotion: Promotion) -> str:
+        return reverse("model-history", args=[promotion.project_id])
+
+
+admin.site.register(Schedule, ScheduleAdmin)
+# A schedule's one form stands for all of these, whose free-form arguments nothing would check.
+admin.site.unregister(
+    [model for model in apps.get_app_config("django_celery_beat").get_models() if admin.site.is_registered(model)]
+)

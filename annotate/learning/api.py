@@ -3,21 +3,23 @@
 from django.db.models import QuerySet
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotate.accounts.access import signed_in
-from annotate.learning import access, audit, serializers, versions
+from annotate.api import parameters, validated
+from annotate.learning import access, audit, findings, history, serializers, versions
 from annotate.learning.access import finding_for, findings_for
+from annotate.learning.corrections import corrections_of
 from annotate.learning.models import Finding, Retraining
 from annotate.learning.runs import count_gold, request_retraining, runs_of
 from annotate.projects.access import project_for
 from annotate.projects.models import Role
 from annotate.suggestions.live import live_model
-from annotate.suggestions.models import Version
+from annotate.suggestions.models import Promotion, Version
 
 
 class Learning(APIView):
@@ -25,9 +27,28 @@ class Learning(APIView):
     def get(self, request: Request, project_id: int) -> Response:
         """The project's live model, and how much gold there is to learn from."""
         project = project_for(request, project_id, Role.MANAGER)
-        gold = count_gold(project)
-        state = {"live": live_model(project), "gold": gold.total, "new_gold": gold.new}
+        gold, live = count_gold(project), live_model(project)
+        back = history.way_back(project, live).step
+        state = {"live": live, "roll_back_to": back and back.name, "gold": gold.total, "new_gold": gold.new}
         return Response(serializers.LearningSerializer(state).data)
+
+
+class History(ListAPIView[Promotion]):
+    """Each model that has been live in a project, with how it came to be, newest first."""
+
+    queryset = Promotion.objects.none()
+    serializer_class = serializers.PromotionSerializer
+
+    def get_queryset(self) -> QuerySet[Promotion]:
+        return history.history_of(project_for(self.request, self.kwargs["project_id"], Role.MANAGER))
+
+
+class Corrections(APIView):
+    @extend_schema(responses=serializers.CorrectionsSerializer)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Corrections per suggested pair over time, and where the live model changed."""
+        project = project_for(request, project_id, Role.MANAGER)
+        return Response(serializers.CorrectionsSerializer(corrections_of(project)).data)
 
 
 class Retrainings(ListAPIView[Retraining]):
@@ -58,26 +79,38 @@ class Versions(ListAPIView[Version]):
     """A project's model versions, newest first."""
 
     queryset = Version.objects.none()
-    serializer_class = serializers.VersionSerializer
+    serializer_class = serializers.ListedVersionSerializer
 
     def get_queryset(self) -> QuerySet[Version]:
-        return project_for(self.request, self.kwargs["project_id"], Role.MANAGER).versions.all()
+        project = project_for(self.request, self.kwargs["project_id"], Role.MANAGER)
+        return history.with_standing(project.versions.select_related("retraining").defer("retraining__snapshot"))
 
 
 class Promote(APIView):
     @extend_schema(request=None, responses=serializers.VersionSerializer)
     def post(self, request: Request, version_id: int) -> Response:
-        """Put a version live, whatever the gate said."""
+        """Put a version live, whatever the gate said. It is refused if its file is missing or has changed."""
         version = access.version_for(request, version_id)
         versions.promote(version=version, user=signed_in(request))
         return Response(serializers.VersionSerializer(version).data)
 
 
 class RollBack(APIView):
-    @extend_schema(request=None, responses=serializers.LiveModelSerializer)
+    @extend_schema(request=serializers.RollBackSerializer, responses=serializers.LiveModelSerializer)
     def post(self, request: Request, version_id: int) -> Response:
         """Return from the live version to the model that was live before it, which is the answer."""
-        live = versions.roll_back(version=access.version_for(request, version_id), user=signed_in(request))
+        version, body = access.version_for(request, version_id), validated(serializers.RollBackSerializer, request)
+        live = versions.roll_back(version=version, user=signed_in(request), **body)
+        return Response(serializers.LiveModelSerializer(live).data)
+
+
+class StepBack(APIView):
+    @extend_schema(request=serializers.StepBackSerializer, responses=serializers.LiveModelSerializer)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Return from whichever model is live, a shipped one too, to the one that was live before it."""
+        project = project_for(request, project_id, Role.MANAGER)
+        body = validated(serializers.StepBackSerializer, request)
+        live = versions.step_back(project=project, user=signed_in(request), **body)
         return Response(serializers.LiveModelSerializer(live).data)
 
 
@@ -102,6 +135,7 @@ class Audit(APIView):
         return Response(serializers.AuditSerializer({"job": job}).data, status=202)
 
 
+@extend_schema_view(get=extend_schema(parameters=[serializers.FindingFilterSerializer]))
 class Findings(ListAPIView[Finding]):
     """Gold links that deserve a second look, strongest doubt first."""
 
@@ -109,12 +143,20 @@ class Findings(ListAPIView[Finding]):
     serializer_class = serializers.FindingSerializer
 
     def get_queryset(self) -> QuerySet[Finding]:
-        return findings_for(self.request, project_for(self.request, self.kwargs["project_id"], Role.ADJUDICATOR))
+        project = project_for(self.request, self.kwargs["project_id"], Role.ADJUDICATOR)
+        wanted = parameters(serializers.FindingFilterSerializer, self.request.query_params)
+        return findings_for(self.request, project, **wanted)
 
 
 class Dismiss(APIView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, finding_id: int) -> Response:
-        """Say that the gold is right. Later audits do not bring the finding back."""
-        audit.dismiss(finding=finding_for(request, finding_id))
+        """Say that the gold is right. Later audits do not bring the finding back, and a repeat changes nothing."""
+        findings.dismiss(finding=finding_for(request, finding_id), user=signed_in(request))
+        return Response(status=204)
+
+    @extend_schema(request=None, responses={204: None})
+    def delete(self, request: Request, finding_id: int) -> Response:
+        """Take a dismissal back."""
+        findings.reopen(finding=finding_for(request, finding_id))
         return Response(status=204)

@@ -1,14 +1,16 @@
-"""A run's loss, and the versions' quality over time."""
+"""A run's loss, and over time the versions' quality and people's corrections."""
 
-from collections.abc import Iterable
-
+from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
-from annotate.charts import Line, line_chart
+from annotate.charts import Event, Line, line_chart
+from annotate.learning.corrections import Corrections
 from annotate.learning.models import Retraining
-from annotate.suggestions.models import Version
+from annotate.suggestions.models import Cause, Version
 from ists.metric import figure_names
 from ists.scheme import Scheme
+
+PLOTTED_VERSIONS = 100
 
 
 def loss_plot(retraining: Retraining, *, width: int) -> SafeString:
@@ -16,9 +18,9 @@ def loss_plot(retraining: Retraining, *, width: int) -> SafeString:
     return line_chart("Loss", lines, x_format="{:.0f}%".format, x_label="Loss, by share of the stage done", width=width)
 
 
-def quality_plots(versions: Iterable[Version], scheme: Scheme) -> dict[str, SafeString]:
+def quality_plots(versions: QuerySet[Version], scheme: Scheme) -> dict[str, SafeString]:
     """The held-out set grows, so each version is drawn beside the model that was live, on the same pairs."""
-    scored = {version.number: version.verdict.scores for version in versions if version.verdict}
+    scored = {version.number: version.verdict.scores for version in versions[:PLOTTED_VERSIONS] if version.verdict}
     points = [(number, scores) for number, scores in sorted(scored.items()) if scores]
     plots = {}
     for title, figure in ((figure_names(scheme)["type_score"], "type_score"), ("Alignment", "ali")) if points else ():
@@ -30,3 +32,27 @@ def quality_plots(versions: Iterable[Version], scheme: Scheme) -> dict[str, Safe
             f"{title} F1", lines, x_format="v{:.0f}".format, y_format="{:.3f}".format, from_zero=False, width=480
         )
     return plots
+
+
+def corrections_plot(corrections: Corrections, *, width: int) -> SafeString:
+    """Pairs lie evenly in the order of their submission, so that nights and weekends take no room."""
+    if len(spells := corrections.spells) < 2:
+        return SafeString("")
+    events = [
+        Event(
+            change.pairs,
+            change.name.removeprefix(f"{change.method}-"),
+            f"{change.name}: {Cause(change.cause).label}, {change.created:%Y-%m-%d %H:%M} UTC",
+            minor=change.cause == Cause.GATE,
+        )
+        for change in corrections.changes
+    ]
+    return line_chart(
+        "Corrections per pair",
+        [Line("Corrections per pair", [(spell.last, spell.per_pair) for spell in spells])],
+        x_format="{:,.0f}".format,
+        x_label="Suggested pairs submitted so far",
+        events=events,
+        width=width,
+        height=260,
+    )

@@ -5,8 +5,9 @@ from typing import Any
 from rest_framework import serializers as s
 
 from annotate.jobs.serializers import JobSerializer
+from annotate.learning.history import standing
 from annotate.learning.models import Doubt, Finding, Retraining
-from annotate.suggestions.models import Version
+from annotate.suggestions.models import Cause, Promotion, Version
 
 
 class ModelFiguresSerializer(s.Serializer[Any]):
@@ -61,6 +62,53 @@ class VersionSerializer(s.ModelSerializer[Version]):
         ]
 
 
+class ListedVersionSerializer(VersionSerializer):
+    standing = s.SerializerMethodField(help_text="“live”, “was live”, “rolled back” or “never live”.")
+
+    class Meta(VersionSerializer.Meta):
+        fields = [*VersionSerializer.Meta.fields, "standing"]
+
+    def get_standing(self, version: Version) -> str:
+        return standing(version)
+
+
+class PromotionSerializer(s.ModelSerializer[Promotion]):
+    name = s.CharField(help_text="The model that went live.")
+    user = s.CharField(allow_null=True, help_text="Who chose it.")
+    pruned = s.BooleanField(help_text="Its version has been deleted since.")
+
+    class Meta:
+        model = Promotion
+        fields = ["id", "name", "version", "pruned", "cause", "user", "created", "rolled_back"]
+
+
+class RollBackSerializer(s.Serializer[Any]):
+    to = s.CharField(required=False, help_text="The model that you expect to return to. Any other is a 409.")
+
+
+class StepBackSerializer(s.Serializer[Any]):
+    to = s.CharField(help_text="The `roll_back_to` that you saw. The answer is 409 if it is no longer that.")
+
+
+class SpellSerializer(s.Serializer[Any]):
+    last = s.IntegerField(help_text="How many suggested pairs had been submitted by its end.")
+    pairs = s.IntegerField()
+    per_pair = s.FloatField(help_text="Links changed, added or removed.")
+    until = s.DateTimeField()
+
+
+class ModelChangeSerializer(s.Serializer[Any]):
+    name = s.CharField(help_text="The model that went live.")
+    cause = s.ChoiceField(Cause.choices)
+    created = s.DateTimeField()
+    pairs = s.IntegerField(help_text="How many suggested pairs had been submitted by then.")
+
+
+class CorrectionsSerializer(s.Serializer[Any]):
+    spells = SpellSerializer(many=True)
+    changes = ModelChangeSerializer(many=True)
+
+
 class LiveModelSerializer(s.Serializer[Any]):
     name = s.CharField()
     version = VersionSerializer(allow_null=True, help_text="Null for a shipped model.")
@@ -68,6 +116,7 @@ class LiveModelSerializer(s.Serializer[Any]):
 
 class LearningSerializer(s.Serializer[Any]):
     live = LiveModelSerializer()
+    roll_back_to = s.CharField(allow_null=True, help_text="The model that Roll back would put live.")
     gold = s.IntegerField()
     new_gold = s.IntegerField(help_text="Made or changed since the last run that ended well.")
 
@@ -104,10 +153,16 @@ class FindingSerializer(s.ModelSerializer[Finding]):
     pair = s.IntegerField(source="gold.pair_id")
     other_pair = s.IntegerField(source="other_gold.pair_id", allow_null=True, help_text="One with the other label.")
     doubt = s.ChoiceField(Doubt.choices, source="kind")
+    dismissed_by = s.CharField(allow_null=True)
 
     class Meta:
         model = Finding
         fields = ["id", "pair", "doubt", "text1", "text2", "gold_label", "other_label", "other_pair", "strength"]
+        fields += ["dismissed", "dismissed_by", "dismissed_at"]
+
+
+class FindingFilterSerializer(s.Serializer[Any]):
+    dismissed = s.BooleanField(default=False, help_text="List the dismissed findings in place of the open ones.")
 
 
 class AuditSerializer(s.Serializer[Any]):

@@ -97,6 +97,11 @@ def _newest(*, pair: int) -> QuerySet[Suggestion]:
     return offered.order_by(F("system").desc(nulls_last=True), "-pk")[:1]
 
 
+def model_name(method: str, number: int | None) -> str:
+    """A version's name or, without a number, the shipped model's."""
+    return method if number is None else f"{method}-v{number}"
+
+
 class Version(models.Model):
     """A model folder, zipped into Django's storage. Neither the row nor the file ever changes."""
 
@@ -125,25 +130,59 @@ class Version(models.Model):
 
     @property
     def name(self) -> str:
-        return f"{self.method}-v{self.number}"
+        return model_name(self.method, self.number)
 
     @cached_property
     def verdict(self) -> Verdict | None:
         return Verdict.from_json(self.gate) if self.gate else None
 
 
-class Promotion(models.Model):
-    """A version going live. The live one is the latest that has not been rolled back."""
+class Cause(models.TextChoices):
+    """How a model came to be live."""
 
-    version = models.ForeignKey(Version, models.CASCADE, related_name="promotions")
-    by_gate = models.BooleanField(default=False)
+    START = "start", "The project began with it"
+    GATE = "gate", "Promoted by the gate"
+    MANAGER = "manager", "Promoted"
+    ADDED = "added", "Added as a folder"
+    SETTINGS = "settings", "Chosen in the settings"
+    ROLL_BACK = "roll_back", "Restored in a roll back"
+    UNRECORDED = "unrecorded", "Live by then, through a change that was not recorded"
+
+
+class Promotion(models.Model):
+    """A model going live, however that came about. A project's rows are its history, and the last is what is live.
+
+    Those that have not been rolled back are the way back. A row outlives its version, so it holds the name itself.
+    """
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="promotions")
+    method = models.CharField(max_length=20)
+    #: The version's number; null for a shipped model.
+    number = models.PositiveIntegerField(null=True)
+    #: Null for a shipped model, and once the version has been pruned.
+    version = models.ForeignKey(Version, models.SET_NULL, null=True, related_name="promotions")
+    cause = models.CharField(max_length=10, choices=Cause)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
+    #: When a Roll back returned to a model from before it.
     rolled_back = models.DateTimeField(null=True)
-    rolled_back_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        return f"Promotion of {self.version}"
+        return f"Promotion of {self.name}"
+
+    @property
+    def name(self) -> str:
+        return model_name(self.method, self.number)
+
+    @property
+    def pruned(self) -> bool:
+        return self.number is not None and self.version_id is None
+
+    @property
+    def how(self) -> str:
+        """The cause in words, with who chose it."""
+        words = self.get_cause_display()
+        return f"{words} by {self.user}" if self.user else words

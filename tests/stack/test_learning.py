@@ -1,7 +1,6 @@
 """Retraining on a running installation: the admin in Chromium, the scheduler, and the real workers."""
 
 import io
-import json
 from zipfile import ZipFile
 
 import pytest
@@ -68,23 +67,17 @@ def test_the_scheduler_starts_a_run_at_the_time_set_in_the_admin(server, page, t
     client = server.client()
     project = new_project(client, "Scheduled")
     upload(client, project, written(easy_gold(50), tmp_path, "gold"), gold="true")
-    page.goto("/admin/django_celery_beat/intervalschedule/add/")
+    page.goto("/admin/learning/schedule/")
+    page.get_by_role("link", name="Retrain projects that have new gold").click()
+    form = page.url
+    expect(page.get_by_label("At these times")).to_have_value("0 3 * * *")
+    expect(page.get_by_label("New gold pairs")).to_have_value("50")
+    page.select_option("[name=project]", label="Scheduled")
+    page.fill("[name=cron]", "")
     page.fill("[name=every]", "2")
     page.select_option("[name=period]", "seconds")
     page.click("[name=_save]")
-
-    page.goto("/admin/django_celery_beat/periodictask/")
-    page.get_by_role("link", name="Retrain projects that have new gold").click()
-    form = page.url
-    expect(page.locator("[name=crontab] option:checked")).to_contain_text("0 3 * * *")
-    expect(page.locator("[name=regtask]")).to_contain_text(page.input_value("[name=task]"))
-    page.select_option("[name=crontab]", "")
-    page.select_option("[name=interval]", label="every 2 seconds")
-    page.get_by_text("Arguments", exact=True).click()
-    arguments = json.loads(page.input_value("[name=kwargs]"))
-    assert arguments == {"min_new_gold": 50}
-    page.fill("[name=kwargs]", json.dumps({**arguments, "project": "Scheduled"}))
-    page.click("[name=_save]")
+    client.call("PATCH", project, json={"name": "Renamed since"})
 
     try:
         [run] = wait_for(lambda: client.call("GET", project + "retrainings/")["results"], "the scheduler's run")
@@ -95,6 +88,7 @@ def test_the_scheduler_starts_a_run_at_the_time_set_in_the_admin(server, page, t
         page.uncheck("[name=enabled]")
         page.click("[name=_save]")
     assert run["scheduled"]
+    expect(page.locator(".field-last_run")).to_contain_text(f"Run {run['id']} of Renamed since")
     page.goto(f"/admin/learning/retraining/{run['id']}/change/")
     page.get_by_role("button", name="Cancel the run").click()
-    expect(page.locator("#run")).to_contain_text("Cancelled.")
+    expect(page.locator("#run")).to_contain_text("Cancelled by admin.")

@@ -1,10 +1,16 @@
 """Gold in bulk, and a trainer whose models say what a test tells them to."""
 
+import hashlib
 import json
 
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
 from aligner.options import Progress
+from annotate.learning.versions import next_number
 from annotate.projects.models import Pair
 from annotate.review.models import Gold
+from annotate.suggestions.verdict import Verdict
 from ists.links import Link
 from ists.suggestions import SuggestedLink, Suggestion
 from tests.annotate.team import CHUNKS, DOG, PARK, RUNS, link, publish
@@ -25,6 +31,14 @@ def add_gold(project, count, links=RIGHT, *, blind=False, texts=None, **gold):
     publish(project, pairs)
     gold = {"origin": "sole", "condition": "blind" if blind else "assisted", "links": links, **CHUNKS, **gold}
     return Gold.objects.bulk_create(Gold(pair=pair, **gold) for pair in pairs)
+
+
+def add_version(project, method="default", *, passed=True):
+    """One that has never been live, with a file that no model could be loaded from."""
+    stored = {"archive": default_storage.save("version.zip", ContentFile(b"zip")), "size": 3}
+    stored["sha256"] = hashlib.sha256(b"zip").hexdigest()
+    gate = Verdict(passed, "It was judged.", method, 0, 0, 0, None).to_json()
+    return project.versions.create(number=next_number(project), method=method, gate=gate, **stored)
 
 
 class StandIn:

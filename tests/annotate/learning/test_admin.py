@@ -32,7 +32,7 @@ def test_a_running_runs_page_shows_progress_loss_and_log_and_can_cancel_it(proje
     for part in ("data-live", "Training the aligner: 1 of 2", 'aria-label="Loss"', "Training on 4 pairs"):
         assert part in seen[0]
     page = administrator.get(run_page(run)).text
-    assert "Cancelled." in page
+    assert "Cancelled by administrator.\n</pre>" in page
     assert "data-live" not in page
 
 

@@ -1,4 +1,3 @@
-import json
 from io import StringIO
 
 import pytest
@@ -8,9 +7,7 @@ from aligner.errors import ModelError
 from annotate.jobs.runs import work
 from annotate.learning.models import Retraining
 from annotate.learning.runs import count_gold, request_retraining
-from annotate.learning.tasks import retrain_on_schedule
 from annotate.projects.models import Project
-from annotate.projects.projects import create_project
 from tests.annotate.learning.stand_in import WORSE, add_gold
 
 
@@ -40,22 +37,6 @@ def test_the_api_starts_one_run_at_a_time_and_reports_on_it(project, manager, tr
 def test_a_project_without_gold_is_refused_at_once(project, pairs, manager):
     response = manager.post(f"/api/projects/{project.pk}/retrainings/")
     assert (response.status_code, response.json()) == (400, {"detail": "Parks has no gold to train on yet."})
-
-
-def test_the_schedule_takes_projects_with_fifty_new_gold_pairs_and_no_run_under_way(project):
-    short, busy = create_project(name="Short"), create_project(name="Busy")
-    for each, count in ((project, 50), (short, 49), (busy, 50)):
-        add_gold(each, count)
-    request_retraining(project=busy)
-    retrain_on_schedule()
-    assert [run.project for run in Retraining.objects.filter(scheduled=True)] == [project]
-
-
-def test_a_schedule_can_name_one_project_and_its_own_threshold(project):
-    add_gold(project, 3)
-    add_gold(create_project(name="Other"), 3)
-    retrain_on_schedule(**json.loads('{"min_new_gold": 3, "project": "Parks"}'))
-    assert Retraining.objects.get().project == project
 
 
 def test_gold_is_new_until_a_run_has_ended_well_and_again_once_it_is_corrected(project, adjudicator, trainer, retrain):

@@ -5,7 +5,7 @@ from ligature.celery import app
 
 
 class Command(LigatureCommand):
-    help = "Run the scheduler, which starts periodic retraining. An installation needs exactly one."
+    help = "Run the scheduler, which starts periodic retraining. An installation needs one."
 
     def handle(self, *args: Any, **options: Any) -> None:
         app.start(["--quiet", "beat"])
