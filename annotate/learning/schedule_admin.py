@@ -1,5 +1,6 @@
 """Schedules in the admin. Staff have those of the projects that they manage, and administrators all."""
 
+from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -24,6 +25,7 @@ _CRON = ("minute", "hour", "day_of_month", "month_of_year", "day_of_week")
 _TIME = "{:%Y-%m-%d %H:%M} UTC".format
 
 
+@cache
 def _zones() -> list[tuple[str, str]]:
     return [(zone, zone) for zone in sorted(available_timezones() | {"UTC"})]
 

@@ -37,9 +37,7 @@ def address(person, text, **query):
     return f"/api/findings/{listed(person, **query)[text]['id']}/dismiss/"
 
 
-def test_a_correction_settles_its_finding_alone_and_a_dismissed_one_stays_away(
-    project, gold, adjudicator, audit
-):
+def test_a_correction_settles_its_finding_alone_and_a_dismissed_one_stays_away(project, gold, adjudicator, audit):
     adjudicator.post(address(adjudicator, "runs"))
     left = listed(adjudicator)["in park 1"]
     adjudicator.adjudicate(gold.pair, [DOG, *DOUBTED[1:]])
