@@ -36,9 +36,9 @@ from annotate.publishing.releases import request_release
 from annotate.review.models import Annotation, Gold
 from annotate.review.queue import next_annotation
 from annotate.review.threads import comment
-from annotate.suggestions.models import Promotion, Version
 from benchmarks.seeding import ANNOTATORS, assign_batch, seed_project
 from benchmarks.sentences import simulated_pairs
+from benchmarks.web_history import seed_history
 from benchmarks.web_systems import seed_systems
 from ists.suggestions import SuggestedLink, Suggestion
 
@@ -125,12 +125,12 @@ class _Scene:
         invitation, invitation_path = invite(project=project, invited_by=user, role=Role.ANNOTATOR, practice_pairs=0)
         job = Job.objects.create(project=project, user=user, title="Retrain", queue="training")
         retraining = Retraining.objects.create(project=project, job=job)
-        archive = default_storage.save("version.zip", ContentFile(b""))
-        version = Version.objects.create(project=project, number=1, method="default", archive=archive, size=0)
-        Promotion.objects.create(version=version)
+        version, resting = seed_history(project, user)
+        self.way_back = resting.name
         doubted = Gold.objects.values_list("pk", flat=True)[: project.size // 20]
         findings = Finding.objects.bulk_create(
-            Finding(project=project, gold_id=gold, kind=Doubt.MODEL, strength=gold % 97 / 97) for gold in doubted
+            Finding(project=project, gold_id=gold, checked_id=gold, kind=Doubt.MODEL, strength=gold % 97 / 97)
+            for gold in doubted
         )
         self.upload = create_upload(project=project, files=[_table()])
         self.pair = project.pairs.filter(state=State.DISPUTED).latest("position")
@@ -160,7 +160,6 @@ class _Scene:
             "assignment": action.assignment,
         }
         self.ids = {f"<int:{name}_id>": str(thing.pk) for name, thing in things.items()} | {"<int:number>": "1"}
-        resting = Version.objects.create(project=project, number=2, method="default", archive=archive, size=0)
         self.special = {"promote": resting, "send-back": self.pair.annotations.latest("pk")}
         self.whole = {"join": invitation_path, "reset": reset_path}
 
@@ -202,7 +201,7 @@ class _Scene:
         """One body for every route, from which each takes the fields that it knows."""
         end = path.split("/")[-2]
         body: dict[str, Any] = {"name": "Renamed", "role": "annotator", "text": "A comment", "flagged": True}
-        body |= {"systems": ["default"]}
+        body |= {"systems": ["default"]} | ({"to": self.way_back} if end == "roll-back" else {})
         body |= {"excluded": True, "practice_pairs": 0, "start": "dawn", "relation": "Synonym", "end": "daybreak"}
         body |= {"do": "reply", "resolved": True} | ({"version": 2} if end == "read" else {})
         if end in ("actions", "forecast"):

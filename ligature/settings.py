@@ -145,7 +145,7 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_POOL = "solo"  # CUDA cannot be used in a forked child.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+CELERY_BEAT_SCHEDULER = "annotate.operations.scheduler:Scheduler"
 
 # Security
 

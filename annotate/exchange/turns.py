@@ -50,7 +50,7 @@ def run_here(run: Run, work: Handler) -> Job:
         work(run)
     except BaseException as error:
         with suppress(DatabaseError):
-            run.claimed.update(state=JobState.FAILED, error=str(error) or "Interrupted.", finished=timezone.now())
+            run.claimed.fail(str(error) or "Interrupted.")
         raise
     run.job.refresh_from_db()
     return run.job
@@ -80,7 +80,5 @@ def _key(project: Project) -> str:
 
 def _abandon_if_dead(project: Project) -> None:
     # Safe even if it still lives: each of its writes first checks that its job is running.
-    now = timezone.now()
-    Job.objects.filter(key=_key(project), state=JobState.RUNNING, heartbeat__lt=now - ABANDONED_AFTER).update(
-        state=JobState.FAILED, error="It was interrupted. Start it again.", finished=now
-    )
+    silent = Job.objects.filter(state=JobState.RUNNING, heartbeat__lt=timezone.now() - ABANDONED_AFTER)
+    silent.filter(key=_key(project)).fail("It was interrupted. Start it again.")

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from annotate.errors import Refused
 from annotate.exchange.models import Upload
-from annotate.jobs.models import UNFINISHED, Job, JobQuerySet, JobState
+from annotate.jobs.models import UNFINISHED, Job, JobQuerySet
 from annotate.projects.models import Project
 
 MAX_BYTES = 200 << 20
@@ -51,7 +51,7 @@ def counting_jobs(upload: Upload) -> JobQuerySet:
 
 
 def call_off_counting(upload: Upload) -> None:
-    counting_jobs(upload).unfinished().update(state=JobState.CANCELLED, finished=timezone.now())
+    counting_jobs(upload).cancel("Cancelled, since the count is no longer needed.")
 
 
 def announces_too_much(request: HttpRequest) -> bool:

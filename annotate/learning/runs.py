@@ -1,6 +1,5 @@
 """Asking for a run: by hand, or because enough gold is new."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -14,8 +13,6 @@ from annotate.learning.models import Retraining
 from annotate.learning.retraining import retrain
 from annotate.projects.models import Project
 from annotate.review.gold import gold_of
-
-MIN_NEW_GOLD = 50
 
 
 class GoldCount(NamedTuple):
@@ -32,16 +29,6 @@ def request_retraining(*, project: Project, user: User | None = None, scheduled:
     key = f"retrain:{project.pk}"
     job = enqueue(retrain, title="Retrain the model", queue=Queue.TRAINING, project=project, user=user, key=key)
     return Retraining.objects.create(project=project, job=job, scheduled=scheduled)
-
-
-def retrain_due_projects(*, min_new_gold: int = MIN_NEW_GOLD, name: str = "") -> list[Retraining]:
-    """Start a run for each project, or the one with this `name`, that has enough new gold and no run under way."""
-    started = []
-    for project in Project.objects.filter(name=name) if name else Project.objects.filter(archived=False):
-        if count_gold(project).new >= min_new_gold:
-            with suppress(Refused):
-                started.append(request_retraining(project=project, scheduled=True))
-    return started
 
 
 def count_gold(project: Project) -> GoldCount:

@@ -11,7 +11,7 @@ from celery.exceptions import SecurityWarning, WorkerShutdown
 from django.db import connections
 
 from annotate.jobs import runs
-from annotate.jobs.models import JobState, Queue
+from annotate.jobs.models import Queue
 from annotate.operations.cores import NICENESS, model_threads
 from ligature.celery import app
 
@@ -39,4 +39,4 @@ def run_worker(queues: Sequence[Queue]) -> None:
     finally:
         connections.close_all()
         for run in interrupted:
-            run.claimed.update(state=JobState.QUEUED)
+            run.claimed.queue_again("Its worker was shut down. The next one takes it up.")

@@ -6,7 +6,6 @@ from django.contrib.auth.models import User
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.template.defaultfilters import pluralize
-from django.utils import timezone
 
 from annotate.bulk import Turns
 from annotate.errors import Refused
@@ -14,6 +13,7 @@ from annotate.guidelines.editions import publish
 from annotate.jobs.jobs import enqueue
 from annotate.jobs.models import JobState, Queue
 from annotate.jobs.runs import Run
+from annotate.learning.versions import choosing_aligner
 from annotate.projects.columns import checked_columns, columns_of
 from annotate.projects.models import Membership, Pair, Project
 from annotate.projects.people import step_down
@@ -47,12 +47,12 @@ def _save(project: Project, user: User | None, settings: dict[str, Any]) -> None
     wanted = project.aligner
     if checked(project).aligner != wanted:
         settings["aligner"] = project.aligner
-    project.save(update_fields=list(settings))
+    with choosing_aligner(project, user):
+        project.save(update_fields=list(settings))
     stored = Project.objects.get(pk=project.pk)
     if settings.get("archived"):
-        stored.jobs.unfinished().filter(queue=Queue.SUGGESTIONS).update(
-            state=JobState.CANCELLED, finished=timezone.now()
-        )
+        cause = f"Cancelled, since {user or 'a command'} archived the project."
+        stored.jobs.filter(queue=Queue.SUGGESTIONS).cancel(cause)
     elif stored.size and {"aligner", "archived"} & settings.keys():
         request_suggestions(project=stored)
 
@@ -97,7 +97,7 @@ def _close(project: Project) -> None:
     unfinished = project.jobs.unfinished()
     if job := unfinished.filter(interactive=False, state=JobState.RUNNING).exclude(queue=Queue.SUGGESTIONS).first():
         raise Refused(f"“{job}” is running in {project}. Wait for it, or cancel it on the project's page.")
-    unfinished.update(state=JobState.CANCELLED, finished=timezone.now())
+    unfinished.cancel("Cancelled, since the project is being deleted.")
     Project.objects.filter(pk=project.pk).update(size=0, last_position=0, archived=True)
     project.memberships.all().delete()
 

@@ -3,10 +3,10 @@
 import hashlib
 from dataclasses import replace
 
-from django.db import transaction
 from django.db.models import Count
 
 from annotate.errors import Conflict, Refused
+from annotate.learning.versions import choosing_aligner
 from annotate.projects.models import Project, parted, scheme_as_text
 from annotate.projects.projects import checked
 from annotate.review.relabelling import check_work_fits, request_resettling
@@ -67,7 +67,7 @@ def change_scheme(*, project: Project, scheme: Scheme, base: str | None = None) 
     project.scheme_text = scheme_as_text(scheme)
     if not project.size and scheme.links != old.links:
         project.aligner = "default"
-    with transaction.atomic():
+    with choosing_aligner(project, user=None):
         changed = {"scheme_text": project.scheme_text, "aligner": checked(project).aligner}
         if not Project.objects.filter(pk=project.pk, scheme_text=stored).update(**changed):
             raise clash

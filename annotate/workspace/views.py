@@ -81,7 +81,7 @@ def change_shown(request: HttpRequest, project_id: int) -> HttpResponse:
 @require_POST
 def archive(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id, Role.MANAGER)
-    projects.change_project(project=project, archived="restore" not in request.POST)
+    projects.change_project(project=project, user=signed_in(request), archived="restore" not in request.POST)
     return redirect(project)
 
 

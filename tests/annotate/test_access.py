@@ -51,6 +51,8 @@ TABLE = [
     (MANAGERS, "set-edge edge-table remove-own-edges remove-edge api:edges api:edge-table api:edge"),
     (MANAGERS, "models retrain promote roll-back download-version api:live-model api:retrainings api:retraining"),
     (MANAGERS, "api:versions api:promote api:roll-back api:download-version"),
+    (MANAGERS, "step-back model-history api:step-back api:model-history api:corrections"),
+    (ADJUDICATORS, "reopen-finding"),
     (ADJUDICATORS, "explain api:explain"),
     ({"manager"}, "explanation explanation-drawing remove-explanation api:explanation api:explanation-drawing"),
     (SIGNED_IN, "inbox api:inbox api:inbox-count"),

@@ -127,9 +127,10 @@ def test_start_keeps_a_copy_and_runs_the_jobs_that_were_queued(tmp_path):
         assert Member(server.url).sign_in("second", PASSWORD).next(PROJECT)["suggestion"]["model"] == "imatch-v1"
     states = server.python("from annotate.jobs.models import Job; print(*{job.state for job in Job.objects.all()})")
     assert states == "done"
-    schedule = "from django_celery_beat.models import PeriodicTask as T; from ligature.celery import app"
-    check = "app.loader.import_default_modules(); print(*{each.task in app.tasks for each in T.objects.all()})"
-    assert server.python(f"{schedule}; {check}") == "True"
+    schedules = "from annotate.learning.models import Schedule as S; from annotate.learning.schedules import *"
+    assert (
+        server.python(f"{schedules}; print(*[(next_run(s).hour, problems(s)) for s in S.objects.all()])") == "(3, [])"
+    )
     [copy] = (server.home / "before-upgrade").iterdir()
     assert str(copy) in server.log.read_text()
     with closing(sqlite3.connect(copy)) as database:

@@ -39,6 +39,7 @@ _UNDER = {
     "edit-guidelines": "guidelines",
     "timesheet": "dashboard",
     "confused-pairs": "systems",
+    "model-history": "models",
     "actions": "pairs",
     "agreement": "rounds",
 }

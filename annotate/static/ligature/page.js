@@ -6,6 +6,8 @@ const RESEND_MS = 2000;
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.id === "theme") switchTheme();
+  // The second click of a double click may land on the next page, where another row's button has moved into place.
+  if (event.detail > 1 && button?.type === "submit" && button.form?.method === "post") return event.preventDefault();
   if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
   if (button?.dataset.copy) copy(button);
 });
