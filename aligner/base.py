@@ -57,10 +57,13 @@ class Aligner(ABC):
 
     def chunk_and_suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[tuple[Chunked, Suggestion]]:
         """The same, in SemEval's labels."""
+        chunked = self.chunked(pairs, graph)
+        return list(zip(chunked, self.suggest([each.pair for each in chunked], graph), strict=True))
+
+    def chunked(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Chunked]:
         raw = [pair for pair in pairs if not pair.chunked]
         guesses = iter(self.chunker.chunk(raw, graph) if raw else ())
-        chunked = [Chunked(pair, (), ()) if pair.chunked else next(guesses) for pair in pairs]
-        return list(zip(chunked, self.suggest([each.pair for each in chunked], graph), strict=True))
+        return [Chunked(pair, (), ()) if pair.chunked else next(guesses) for pair in pairs]
 
     @abstractmethod
     def suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:

@@ -16,6 +16,8 @@ MULTILINGUAL = "multilingual"
 METHODS = (*ENGLISH_METHODS, MULTILINGUAL)
 SHIPPED = Path(__file__).parent / "weights"
 CONFIG = "config.json"
+#: The heads that quick learning has put on a model, and the kinds of model that can have them.
+REFIT, REFITTABLE = "refit.safetensors", ("default", MULTILINGUAL)
 #: The layout of model folders that this code reads and writes.
 FORMAT = 1
 #: The models that a model keeps within its folder. Those of these names in `SHIPPED` must never change, since

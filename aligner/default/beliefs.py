@@ -1,11 +1,12 @@
 """Run the network on pairs, and turn its scores into probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import layer_norm
 
 from aligner.batches import runs
 from aligner.default.features import batch, example, pieces, swapped_features
@@ -54,12 +55,29 @@ def _one_order(network: Network, pairs: Sequence[Pair], features: Sequence[Matri
     return from_words(network, words, pairs, features)
 
 
-@torch.inference_mode()
 def from_words(
     network: Network, words: Sequence[Tensor], pairs: Sequence[Pair], features: Sequence[Matrix]
 ) -> list[Beliefs]:
     """The beliefs about chunked pairs that the encoder has already read."""
-    beliefs = {}
+    beliefs = {place: believed for place, believed, _ in _scored(network, words, pairs, features)}
+    return [beliefs[place] for place in range(len(pairs))]
+
+
+def with_cells(
+    network: Network, words: Sequence[Tensor], pairs: Sequence[Pair], features: Sequence[Matrix], *, as_given: bool
+) -> list[tuple[Beliefs, Tensor]]:
+    """The same with each pair's cell vectors (n, m, width). `as_given` makes the beliefs those of `believe`."""
+    scored = {place: (believed, cells) for place, believed, cells in _scored(network, words, pairs, features)}
+    if as_given and network.encoder.depth <= _TWICE_UP_TO:
+        others = _one_order(network, [pair.swapped() for pair in pairs], [*map(swapped_features, features)])
+        scored = {place: (averaged(one, others[place].swapped()), cells) for place, (one, cells) in scored.items()}
+    return [(scored[k][0], layer_norm(scored[k][1], scored[k][1].shape[2:])) for k in range(len(pairs))]
+
+
+@torch.inference_mode()
+def _scored(
+    network: Network, words: Sequence[Tensor], pairs: Sequence[Pair], features: Sequence[Matrix]
+) -> Iterator[tuple[int, Beliefs, Tensor]]:
     for places in runs(range(len(pairs)), lambda place: max(features[place].shape[:2]) ** 2, _CELLS_AT_ONCE):
         scores = network([words[k] for k in places], batch([example(pairs[k], features[k]) for k in places]))
         fields = (
@@ -71,5 +89,4 @@ def from_words(
         arrays = [field.cpu().numpy() for field in fields]
         for row, place in enumerate(places):
             n, m, _ = features[place].shape
-            beliefs[place] = Beliefs(*(array[row, :n, :m] for array in arrays))
-    return [beliefs[place] for place in range(len(pairs))]
+            yield place, Beliefs(*(array[row, :n, :m] for array in arrays)), scores.cells[row, :n, :m]

@@ -61,16 +61,20 @@ class DefaultAligner(SchemeAligner):
         of_given = iter(super().chunk_and_suggest(given, graph) if given else ())
         return [next(of_given if pair.chunked else of_raw) for pair in pairs]
 
-    def _in_one_pass(self, pairs: Sequence[Pair], graph: Graph | None) -> list[tuple[Chunked, Suggestion]]:
+    def read_raw(self, pairs: Sequence[Pair], graph: Graph | None) -> tuple[list[Chunked], list[Tensor]]:
+        """For a network that finds chunks: each pair's chunks, and the word vectors that they were found from."""
         network = self.network
         assert network.tagger is not None
         with torch.inference_mode():
             words = network.encoder.read([pieces(pair, network.encoder, show_chunks=False) for pair in pairs])
             logits = network.tagger.logits(words)
-        chunked = [Chunked.of(pair, each.tolist(), graph) for pair, each in zip(pairs, logits, strict=True)]
+        return [Chunked.of(pair, each.tolist(), graph) for pair, each in zip(pairs, logits, strict=True)], words
+
+    def _in_one_pass(self, pairs: Sequence[Pair], graph: Graph | None) -> list[tuple[Chunked, Suggestion]]:
+        chunked, words = self.read_raw(pairs, graph)
         pairs = [each.pair for each in chunked]
         features, findings = cell_features(pairs, graph)
-        beliefs = from_words(network, words, pairs, features)
+        beliefs = from_words(self.network, words, pairs, features)
         suggestions = [decoded(*one, Decoding()) for one in zip(pairs, beliefs, findings, strict=True)]
         return list(zip(chunked, suggestions, strict=True))
 
@@ -89,10 +93,7 @@ class DefaultAligner(SchemeAligner):
     def typed(
         self, pairs: Sequence[Pair], links: Sequence[Sequence[Link]], words: Sequence[Tensor], graph: Graph | None
     ) -> list[Sequence[SuggestedLink]]:
-        groups = [
-            [(_chunks(pair.spans1, link.source), _chunks(pair.spans2, link.target), 1.0) for link in some]
-            for pair, some in zip(pairs, links, strict=True)
-        ]
+        groups = [groups_of(pair, some) for pair, some in zip(pairs, links, strict=True)]
         return [each.links for each in self.label(pairs, groups, graph)]
 
     def label(
@@ -105,6 +106,10 @@ class DefaultAligner(SchemeAligner):
             suggestion(pair, believed, [((one, two), sure) for one, two, sure in links], found, CALIBRATION)
             for pair, believed, links, found in zip(pairs, beliefs, groups, findings, strict=True)
         ]
+
+
+def groups_of(pair: Pair, links: Sequence[Link]) -> list[Group]:
+    return [(_chunks(pair.spans1, link.source), _chunks(pair.spans2, link.target), 1.0) for link in links]
 
 
 def _chunks(spans: Sequence[range], tokens: Sequence[int]) -> tuple[int, ...]:

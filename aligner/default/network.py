@@ -57,6 +57,7 @@ class Scores(NamedTuple):
     share: Tensor  # (batch, n, m): if so, the logit of the part of its full weight that the cell has in the metric
     labels: Tensor  # (batch, n, m, LABELS): if so, log-probabilities
     modifiers: Tensor  # (batch, n, m, MODIFIERS): logits
+    cells: Tensor  # (batch, n, m, width): what the labels were read from
 
 
 class Network(nn.Module):
@@ -87,9 +88,8 @@ class Network(nn.Module):
             linked.append(logits)
             belief = logits.sigmoid()
         share, types, scores, labels, modifiers = self.labeller(self.dropout(cells)).split(self.outputs, dim=3)
-        return Scores(
-            log_plan, torch.stack(linked, dim=3), share[..., 0], self._joint(types, scores, labels), modifiers
-        )
+        joint = self._joint(types, scores, labels)
+        return Scores(log_plan, torch.stack(linked, dim=3), share[..., 0], joint, modifiers, cells)
 
     def _joint(self, types: Tensor, scores: Tensor, labels: Tensor) -> Tensor:
         """log P(type) + log P(score | type). A score's logit has a part that all types share."""

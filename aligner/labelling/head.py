@@ -22,7 +22,7 @@ SCORES = 5
 #: The variance of the weights' prior, where each block of features has a variance of 1 in all.
 _SPREAD = 4.0
 _BIAS_SPREAD = 4.0
-_STEPS = 150
+STEPS = 150
 
 
 class Offsets(NamedTuple):
@@ -70,7 +70,12 @@ class LabelHead(NamedTuple):
 
 
 def fitted(
-    features: Tensor, offsets: Offsets, labels: Sequence[str], scores: Sequence[float | None], scheme: Scheme
+    features: Tensor,
+    offsets: Offsets,
+    labels: Sequence[str],
+    scores: Sequence[float | None],
+    scheme: Scheme,
+    steps: int = STEPS,
 ) -> LabelHead:
     """The most probable head under a Gaussian prior. With few links it changes little of what `offsets` say."""
     mean, deviation = features.mean(0), features.std(0, correction=0)
@@ -83,7 +88,7 @@ def fitted(
     head = LabelHead(names, weights, biases, score_biases)
     wanted = torch.tensor([classes_of(scheme).index(label) for label in labels])
     wanted_scores = torch.tensor([-1 if score is None else int(score) - 1 for score in scores])
-    optimizer = torch.optim.LBFGS(learnt, max_iter=_STEPS, history_size=20, line_search_fn="strong_wolfe")
+    optimizer = torch.optim.LBFGS(learnt, max_iter=steps, history_size=20, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimizer.zero_grad()

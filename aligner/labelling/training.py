@@ -1,6 +1,6 @@
 """Learn a scheme's labels from gold, and put gold in SemEval's terms for a network that knows no others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import torch
@@ -9,7 +9,7 @@ from torch import Tensor
 from aligner.base import SchemeAligner
 from aligner.batches import runs
 from aligner.labelling.features import link_features
-from aligner.labelling.head import LabelHead, fitted
+from aligner.labelling.head import STEPS, LabelHead, fitted
 from aligner.labelling.suggesting import left_over, offsets_for, weighed
 from aligner.options import Options, Progress
 from ists.link_rules import fault
@@ -28,15 +28,22 @@ Seen = tuple[Pair, Tensor, Sequence[SuggestedLink]]
 
 def learnt_head(aligner: SchemeAligner, pairs: Sequence[Pair], options: Options) -> LabelHead | None:
     """None where the gold has no label but the default. The pairs have their chunks."""
-    scheme = options.scheme
-    if all(link.type in (scheme.default, NOALI) for pair in pairs for link in pair.links or ()):
+    if not has_own_labels(pairs, options.scheme):
         return None
+    return head_from(_seen(aligner, pairs, options, "Learning the labels"), options.scheme)
+
+
+def has_own_labels(pairs: Sequence[Pair], scheme: Scheme) -> bool:
+    return any(link.type not in (scheme.default, NOALI) for pair in pairs for link in pair.links or ())
+
+
+def head_from(seen: Iterable[Seen], scheme: Scheme, steps: int = STEPS) -> LabelHead | None:
     features: list[Tensor] = []
     asked: list[SuggestedLink] = []
     labels: list[str] = []
     scores: list[float | None] = []
     counts = dict.fromkeys((*scheme.offered, NOALI), 0)
-    for pair, words, typed in _seen(aligner, pairs, options, "Learning the labels"):
+    for pair, words, typed in seen:
         given = [link for link in pair.links or () if link.counts_in(scheme)]
         lessons = [*zip((link for link in given if link.aligned), typed, strict=True)]
         lessons += [(link, SuggestedLink(replace(link, type=""), 1)) for link in given if not link.aligned]
@@ -54,7 +61,7 @@ def learnt_head(aligner: SchemeAligner, pairs: Sequence[Pair], options: Options)
     if not labels:
         return None
     # A label that was cut short is made to look as common as it was, once the head has been fitted.
-    head = fitted(torch.cat(features), offsets_for(asked, scheme), labels, scores, scheme)
+    head = fitted(torch.cat(features), offsets_for(asked, scheme), labels, scores, scheme, steps)
     shares = torch.tensor([max(1, counts[name] / _MOST_OF_A_LABEL) for name in head.names])
     head.biases[: len(shares)] += shares.log()
     return head

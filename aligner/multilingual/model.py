@@ -49,19 +49,26 @@ class MultilingualAligner(SchemeAligner):
     def propose(self, pairs: Sequence[Pair], graph: Graph | None, scheme: Scheme) -> list[tuple[Chunked, Suggestion]]:
         readings = read(self.encoder, pairs)
         words = [word_vectors(*both) for both in readings]
-        chunked = [
-            Chunked(pair, (), ()) if pair.chunked else Chunked.of(pair, self._tags(pair, vectors).tolist(), graph)
-            for pair, vectors in zip(pairs, words, strict=True)
-        ]
+        chunked = self.cut(pairs, words, graph)
         examples = [example(each.pair, *both) for each, both in zip(chunked, readings, strict=True)]
         beliefs = believe(self.network.scorers(scheme), examples)
         proposals = []
         for each, linked, vectors in zip(chunked, beliefs, words, strict=True):
-            said = decoded(each.pair, linked, scheme.links)
-            if any(label.starts_from for label in scheme.labels):
-                said = relabelled(each.pair, said, SEMEVAL, self.types, vectors)
+            said = self.decoded(each.pair, linked, vectors, scheme)
             proposals.append((each, relabelled(each.pair, said, scheme, self.head, vectors)))
         return proposals
+
+    def cut(self, pairs: Sequence[Pair], words: Sequence[Tensor], graph: Graph | None) -> list[Chunked]:
+        return [
+            Chunked(pair, (), ()) if pair.chunked else Chunked.of(pair, self._tags(pair, vectors).tolist(), graph)
+            for pair, vectors in zip(pairs, words, strict=True)
+        ]
+
+    def decoded(self, pair: Pair, linked: Matrix, words: Tensor, scheme: Scheme) -> Suggestion:
+        """The links have SemEval's types if any of the scheme's labels starts from one."""
+        said = decoded(pair, linked, scheme.links)
+        typed = any(label.starts_from for label in scheme.labels)
+        return relabelled(pair, said, SEMEVAL, self.types, words) if typed else said
 
     def suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:
         return [suggestion for _, suggestion in self.propose(pairs, graph, SEMEVAL)]

@@ -1,6 +1,6 @@
 """Score cells, let Sinkhorn give each unit one counterpart, and then look again at each cell among its neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -66,6 +66,10 @@ class Scorer(nn.Module):
 
         `loose` (batch,) is 1 for gold that does not tell possible links from sure ones, so that it can teach too.
         """
+        return self.read(pairs, loose)[0]
+
+    def read(self, pairs: Example, loose: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """Those logits, and the cells' last vectors (batch, n, m, width)."""
         one, two = (
             torch.cat([units[..., :UNIT_FEATURES], self.kind(units[..., UNIT_FEATURES:])], dim=2)
             for units in (pairs.units1, pairs.units2)
@@ -85,7 +89,7 @@ class Scorer(nn.Module):
             cells, logits = run(look, cells, belief, real)
             linked.append(logits)
             belief = logits.sigmoid() * real
-        return torch.cat(linked, dim=3)
+        return torch.cat(linked, dim=3), cells
 
     def loss(self, pairs: Example, gold: Tensor, loose: Tensor) -> Tensor:
         """The mean over pairs of the sum over cells, scaled to be near 1 at first."""
@@ -95,19 +99,32 @@ class Scorer(nn.Module):
         return (by_cell * pairs.real).sum() / (20 * len(gold))
 
 
-@torch.inference_mode()
 def believe(scorers: Sequence[Scorer], examples: Sequence[Example]) -> list[Matrix]:
     """Each pair's probabilities (n, m): the mean of the scorers, half of which read it with its sentences swapped."""
-    beliefs, turns = {}, [*scorers] * (1 + len(scorers) % 2)
+    beliefs = {place: linked for place, linked, _ in _scored(scorers, examples)}
+    return [beliefs[place] for place in range(len(examples))]
+
+
+def believe_with_cells(scorers: Sequence[Scorer], examples: Sequence[Example]) -> list[tuple[Matrix, Tensor]]:
+    """The same with the scorers' cell vectors side by side, (n, m, width)."""
+    scored = {place: (linked, torch.cat(cells, dim=2)) for place, linked, cells in _scored(scorers, examples)}
+    return [scored[place] for place in range(len(examples))]
+
+
+@torch.inference_mode()
+def _scored(scorers: Sequence[Scorer], examples: Sequence[Example]) -> Iterator[tuple[int, Matrix, list[Tensor]]]:
+    turns = [*scorers] * (1 + len(scorers) % 2)
     for places in runs(range(len(examples)), lambda place: max(examples[place].real.shape) ** 2, _CELLS_AT_ONCE):
         pairs = batch([examples[place] for place in places])
         swapped = pairs.swapped()
-        logits = [
-            scorer(swapped)[..., -1].mT if turn % 2 else scorer(pairs)[..., -1] for turn, scorer in enumerate(turns)
+        read = [
+            [each.transpose(1, 2) for each in scorer.read(swapped)] if turn % 2 else scorer.read(pairs)
+            for turn, scorer in enumerate(turns)
         ]
-        for place, grid in zip(places, torch.stack(logits).sigmoid().mean(0).cpu().numpy(), strict=True):
-            beliefs[place] = grid[tuple(map(slice, examples[place].real.shape))]
-    return [beliefs[place] for place in range(len(examples))]
+        grids = torch.stack([logits[..., -1] for logits, _ in read]).sigmoid().mean(0).cpu().numpy()
+        for row, place in enumerate(places):
+            n, m = examples[place].real.shape
+            yield place, grids[row, :n, :m], [cells[row, :n, :m] for _, cells in read]
 
 
 class Look(nn.Module):
