@@ -1,8 +1,9 @@
 """The job that retrains: snapshot, train, score, and then one commit that makes the version and may promote it."""
 
-import json
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -12,24 +13,28 @@ from aligner.options import Progress
 from annotate.errors import Refused
 from annotate.graph.store import graph_for
 from annotate.jobs.runs import Run
-from annotate.learning.gate import decide
+from annotate.learning.candidates import Answers, Exposure, commit, describe, judge
+from annotate.learning.gate import MIN_DECIDING
 from annotate.learning.models import Retraining
 from annotate.learning.predictions import predict, without_refused
-from annotate.learning.split import Snapshot, lesson, question, take_snapshot
-from annotate.learning.versions import go_live, locked, next_number
-from annotate.projects.models import Project
+from annotate.learning.refitting import forget_encodings
+from annotate.learning.split import Snapshot, fold_of, key_of, lesson, question, take_snapshot
+from annotate.learning.versions import next_number
+from annotate.review.models import Gold
 from annotate.suggestions import archives
 from annotate.suggestions.live import LiveModel, fetched, live_model
 from annotate.suggestions.models import Version
-from annotate.suggestions.verdict import Verdict
 from ists.links import Link
-from ists.metric import figure_names
 from knowledge.graph import Graph
+
+#: Each fold costs a training run, and two halves together cost as much as the candidate.
+FOLDS = 2
 
 
 def retrain(run: Run) -> None:
-    project = _project(run)
+    project = run.project
     run.update(done=0, total=0, message="Reading the gold", error="")
+    forget_encodings()
     with run.committing():
         archives.discard_strays(project)
     base = live_model(project).base()
@@ -40,37 +45,49 @@ def retrain(run: Run) -> None:
     graph = graph_for(project)
     with tempfile.TemporaryDirectory(prefix="ligature-retraining-") as scratch:
         folder = Path(scratch, "model")
-        trained = _train(run, snapshot, base, graph, folder)
-        answers = _answers(run, folder, snapshot, graph, "the candidate")
-        _write_json(folder / "gold.json", _listing(snapshot))
+        trained = _train(run, snapshot.training, snapshot.held_out, base, graph, folder, Reporter(run))
+        crossed = _cross_validated(run, snapshot, base, graph, Path(scratch))
+        asked = snapshot.held_out if crossed else snapshot.deciding_among(snapshot.held_out)
+        answers = {**crossed, **_by_pair(asked, _answers(run, folder, graph, "the candidate", asked))}
+        Exposure({key_of(gold.pair) for gold in snapshot.training}, answers=crossed).save(folder)
         while True:
             project.refresh_from_db(fields=["aligner"])  # The scheme stays the one that the run began with.
             live = live_model(project)
+            ask_live = partial(_answers, run, fetched(live, run), graph, f"“{live.name}”")
+            verdict, deciding = judge(run, snapshot, answers, live, ask_live)
+            if live.method != base.method:
+                reason = f"The project's aligner was changed to “{live.method}” during the run."
+                verdict = replace(verdict, promoted=False, reason=reason)
             version = Version(
                 project=project,
                 number=next_number(project),
                 method=base.method,
                 base=base.version,
                 training_pairs=trained,
-                gate=_judge(run, snapshot, answers, graph, live, base.method).to_json(),
+                gate=verdict.to_json(),
             )
-            _write_json(folder / "metrics.json", version.gate)
+            Retraining.objects.filter(job__in=run.claimed).update(snapshot=snapshot.recorded(deciding))
+            describe(folder, version, snapshot, deciding)
             archives.store(version, folder)
-            if _commit(run, version, live):
+            if commit(run, version, live):
                 return
             run.log("The project's models changed meanwhile, so the gate is run again.")
 
 
-def _project(run: Run) -> Project:
-    return run.project
-
-
-def _train(run: Run, snapshot: Snapshot, base: LiveModel, graph: Graph, folder: Path) -> int:
-    project, start = _project(run), fetched(base, run)
+def _train(
+    run: Run,
+    training: Sequence[Gold],
+    held_out: Sequence[Gold],
+    base: LiveModel,
+    graph: Graph,
+    folder: Path,
+    progress: Callable[[Progress], None],
+) -> int:
+    project, start = run.project, fetched(base, run)
     run.update(message="Loading the model")
     from aligner.training import train  # Brings in torch, which the web process must do without.
 
-    pairs = [lesson(gold, project.scheme) for gold in snapshot.training]
+    pairs = [lesson(gold, project.scheme) for gold in training]
     while True:
         try:
             train(
@@ -79,11 +96,11 @@ def _train(run: Run, snapshot: Snapshot, base: LiveModel, graph: Graph, folder: 
                 method=base.method,
                 graph=graph,
                 # These fit the confidences, and no weight.
-                held_out=[lesson(gold, project.scheme) for gold in snapshot.held_out],
+                held_out=[lesson(gold, project.scheme) for gold in held_out],
                 start_from=start,
                 scheme=project.scheme,
                 trained_on={"project": str(run.project), "started_from": base.name},
-                progress=Reporter(run),
+                progress=progress,
             )
         except PairTooLong as error:
             pairs = without_refused(run, pairs, error)
@@ -91,63 +108,34 @@ def _train(run: Run, snapshot: Snapshot, base: LiveModel, graph: Graph, folder: 
             return len(pairs)
 
 
-def _answers(run: Run, folder: Path, snapshot: Snapshot, graph: Graph, name: str) -> list[list[Link]]:
-    questions = [question(gold) for gold in snapshot.deciding]
-    predicted = predict(run, folder, questions, graph, stage=f"Scoring {name} on the held-out pairs")
+def _cross_validated(run: Run, snapshot: Snapshot, base: LiveModel, graph: Graph, scratch: Path) -> Answers:
+    """Where too few pairs are held out: each training pair's answer by a model that was trained without its fold."""
+    answers: dict[int, Sequence[Link]] = {}
+    if not len(snapshot.held_out) < MIN_DECIDING <= len(snapshot.held_out) + len(snapshot.distinct_training):
+        return answers
+    scheme = run.project.scheme
+    for fold in range(FOLDS):
+        name, folder = f"fold {fold + 1} of {FOLDS}", scratch / f"fold-{fold}"
+        others = [gold for gold in snapshot.training if fold_of(gold.pair, FOLDS) != fold]
+        if any(link.counts_in(scheme) for gold in others for link in gold.ists_links(scheme)):
+            run.log(f"Too few pairs are held out, so the run is cross-validated: {name}.")
+            _train(run, others, (), base, graph, folder, partial(_report_fold, run, name))
+            own = [gold for gold in snapshot.distinct_training if fold_of(gold.pair, FOLDS) == fold]
+            answers |= _by_pair(own, _answers(run, folder, graph, name, own))
+    return answers
+
+
+def _report_fold(run: Run, name: str, progress: Progress) -> None:
+    run.progress(progress.step, progress.steps, f"{progress.stage}, for {name}")
+
+
+def _answers(run: Run, folder: Path, graph: Graph, name: str, golds: Sequence[Gold]) -> list[list[Link]]:
+    predicted = predict(run, folder, [*map(question, golds)], graph, stage=f"Scoring {name}")
     return [[suggested.link for suggested in links] for links in predicted]
 
 
-def _judge(
-    run: Run, snapshot: Snapshot, answers: Sequence[Sequence[Link]], graph: Graph, live: LiveModel, method: str
-) -> Verdict:
-    from annotate.learning.scores import compare
-
-    scores, scheme = None, _project(run).scheme
-    if snapshot.deciding:
-        gold = [gold.applied_to(gold.pair, scheme) for gold in snapshot.deciding]
-        scores = compare(gold, answers, _answers(run, fetched(live, run), snapshot, graph, f"“{live.name}”"), scheme)
-        names = figure_names(scheme)
-        for name, figures in (("The candidate", scores.candidate), (f"“{live.name}”", scores.live)):
-            said = f"{names['ali']} {figures.ali:.3f}, {names['type_score']} {figures.type_score:.3f}"
-            run.log(f"{name} on {len(gold)} pairs: {said}")
-    promoted, reason = decide(scores, len(snapshot.held_out), snapshot.distinct, scheme)
-    if live.method != method:
-        promoted, reason = False, f"The project's aligner was changed to “{live.method}” during the run."
-    counts = len(snapshot.held_out), len(snapshot.deciding), len(snapshot.unswayed)
-    return Verdict(promoted, reason, live.name, *counts, scores)
-
-
-def _commit(run: Run, version: Version, judged_against: LiveModel) -> bool:
-    """The version, its promotion and the job's end are one commit, so a second attempt never finds half of them."""
-    verdict = version.verdict
-    assert verdict is not None
-    outcome = f"{version} {'was promoted' if verdict.promoted else 'was not promoted'}. {verdict.reason}"
-    saved = False
-    try:
-        with run.committing():
-            project = locked(version.project)
-            if live_model(project) != judged_against or next_number(project) != version.number:
-                return False
-            version.save()
-            Retraining.objects.filter(job=run.job).update(version=version)
-            if verdict.promoted:
-                go_live(project, version, by_gate=True)
-            run.log(outcome)
-            run.update(message=outcome, done=0, total=0)
-            run.finish({"version": version.pk, "promoted": verdict.promoted})
-            saved = True
-    finally:
-        if not saved:
-            version.archive.delete(save=False)
-    return True
-
-
-def _listing(snapshot: Snapshot) -> dict[str, list[str]]:
-    return {name: [gold.pair.key for gold in part] for name, part in snapshot.parts.items()}
-
-
-def _write_json(path: Path, content: object) -> None:
-    path.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+def _by_pair(golds: Sequence[Gold], answers: Sequence[Sequence[Link]]) -> dict[int, Sequence[Link]]:
+    return {gold.pair_id: links for gold, links in zip(golds, answers, strict=True)}
 
 
 POINTS_PER_STAGE = 40

@@ -10,7 +10,9 @@ from annotate.errors import Refused
 from annotate.jobs.jobs import enqueue
 from annotate.jobs.models import UNFINISHED, JobState, Queue
 from annotate.learning.models import Retraining
+from annotate.learning.quick import call_off
 from annotate.learning.retraining import retrain
+from annotate.learning.versions import locked
 from annotate.projects.models import Project
 from annotate.review.gold import gold_of
 
@@ -26,6 +28,7 @@ def request_retraining(*, project: Project, user: User | None = None, scheduled:
     """Raises Conflict while the project has a run under way."""
     if not gold_of(project).exists():
         raise Refused(f"{project} has no gold to train on yet.")
+    call_off(locked(project))  # Quick learning goes on afterwards, from this run's result.
     key = f"retrain:{project.pk}"
     job = enqueue(retrain, title="Retrain the model", queue=Queue.TRAINING, project=project, user=user, key=key)
     return Retraining.objects.create(project=project, job=job, scheduled=scheduled)

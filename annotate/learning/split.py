@@ -1,5 +1,6 @@
 """Which gold is trained on and which is held out for the gate, as one run sees it."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -39,28 +40,42 @@ _ROWS_PER_COMMIT = 2000
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`held_out` has one gold for each distinct pair. `deciding` is all of it, or its `unswayed` part."""
+    """`held_out` and `distinct_training` have one gold for each distinct pair."""
 
     training: list[Gold]
     held_out: list[Gold]
-    unswayed: list[Gold]
-    distinct: int
+    distinct_training: list[Gold]
+    #: The ids of the gold that a model may have swayed.
+    swayed: Collection[int]
 
-    @property
-    def deciding(self) -> list[Gold]:
-        return self.unswayed if len(self.unswayed) >= ENOUGH_UNSWAYED else self.held_out
+    def unswayed_among(self, golds: Sequence[Gold]) -> list[Gold]:
+        return [gold for gold in golds if gold.pk not in self.swayed]
 
-    @property
-    def parts(self) -> dict[str, list[Gold]]:
-        return {"training": self.training, "held_out": self.held_out, "deciding": self.deciding}
+    def deciding_among(self, golds: Sequence[Gold]) -> list[Gold]:
+        unswayed = self.unswayed_among(golds)
+        return unswayed if len(unswayed) >= ENOUGH_UNSWAYED else list(golds)
+
+    def recorded(self, deciding: Sequence[Gold]) -> dict[str, list[int]]:
+        """As `Retraining.snapshot`."""
+        parts = {"training": self.training, "held_out": self.held_out, "deciding": deciding}
+        return {name: [gold.pk for gold in part] for name, part in parts.items()}
 
 
-def take_snapshot(run: Run, project: Project) -> Snapshot:
-    """Read the gold, give each new pair its side for good, and record both with the run."""
-    golds = list(gold_of(project))
+def key_of(pair: Pair) -> str:
+    return fingerprint(pair.tokens1, pair.tokens2)
+
+
+def fold_of(pair: Pair, folds: int) -> int:
+    """Duplicates share a fold, and a pair keeps its own from one run to the next."""
+    return zlib.crc32(key_of(pair).encode()) % folds
+
+
+def take_snapshot(run: Run, project: Project, newest: int | None = None) -> Snapshot:
+    """Read the gold, or its `newest` pairs, give each new pair its side for good, and record both with the run."""
+    golds = list(gold_of(project).order_by("-pk")[:newest] if newest else gold_of(project))
     groups: dict[str, list[Gold]] = defaultdict(list)
     for gold in golds:
-        groups[fingerprint(gold.pair.tokens1, gold.pair.tokens2)].append(gold)
+        groups[key_of(gold.pair)].append(gold)
     recorded = dict(project.placements.values_list("fingerprint", "held_out"))
     sides = _inherited(groups, recorded) | recorded
     blind = {key for key, group in groups.items() if any(gold.pair.blind for gold in group)}
@@ -73,7 +88,9 @@ def take_snapshot(run: Run, project: Project) -> Snapshot:
 
     held_out = [min(group, key=swayed) for key, group in groups.items() if sides[key]]
     training = [gold for key, group in groups.items() if not sides[key] for gold in group]
-    snapshot = Snapshot(training, held_out, [gold for gold in held_out if not swayed(gold)], len(groups))
+    distinct = [min(group, key=swayed) for key, group in groups.items() if not sides[key]]
+    snapshot = Snapshot(training, held_out, distinct, {gold.pk for gold in golds if swayed(gold)})
+    last = max((gold.pk for gold in golds), default=0)
     placements = [
         Placement(project=project, fingerprint=key, held_out=sides[key]) for key in groups if key not in recorded
     ]
@@ -81,10 +98,11 @@ def take_snapshot(run: Run, project: Project) -> Snapshot:
         with run.committing():
             Placement.objects.bulk_create(placements[start : start + _ROWS_PER_COMMIT])
     with run.committing():
+        Project.objects.filter(pk=project.pk, quick_seen__lt=last).update(quick_seen=last)
         Retraining.objects.filter(job=run.job).update(
-            snapshot={name: [gold.pk for gold in part] for name, part in snapshot.parts.items()},
+            snapshot=snapshot.recorded(snapshot.deciding_among(held_out)),
             gold_count=len(golds),
-            newest_gold=max((gold.pk for gold in golds), default=0),
+            newest_gold=last,
             losses=[],
         )
     return snapshot
@@ -108,7 +126,7 @@ def _inherited(groups: Mapping[str, Sequence[Gold]], recorded: Mapping[str, bool
         for gold in group if key not in recorded else ():
             pair: Pair | None = gold.pair
             while pair and key not in sides:
-                if (pair := pair.replaces) and (earlier := fingerprint(pair.tokens1, pair.tokens2)) in recorded:
+                if (pair := pair.replaces) and (earlier := key_of(pair)) in recorded:
                     sides[key] = recorded[earlier]
     return sides
 
@@ -130,5 +148,5 @@ def question(gold: Gold, *, gold_chunks: bool = False) -> ists.pairs.Pair:
     return replace(pair, chunks1=None, chunks2=None) if gold.derived_chunks else pair
 
 
-#: With this many held-out pairs whose gold no model swayed (blind or imported), they alone decide.
+#: With this many pairs to score whose gold no model swayed (blind or imported), they alone decide.
 ENOUGH_UNSWAYED = 50

@@ -41,6 +41,10 @@ class LiveModel:
     def name(self) -> str:
         return self.version.name if self.version else self.method
 
+    @property
+    def quick(self) -> bool:
+        return self.version is not None and self.version.quick
+
     def folder(self) -> Path:
         return archives.fetch(self.version) if self.version else model_folder(self.method)
 
@@ -77,7 +81,7 @@ class LiveAligner:
 def live_aligner(project: Project, run: Run) -> LiveAligner:
     """Asked for before each batch, so that a promotion or a changed graph needs no restart."""
     model = live_model(project)
-    return LiveAligner(model.name, *_load(fetched(model, run)), graph_for(project), project.scheme)
+    return LiveAligner(model.name, *loaded(fetched(model, run)), graph_for(project), project.scheme)
 
 
 def fetched(model: LiveModel, run: Run) -> Path:
@@ -95,7 +99,7 @@ def fetched(model: LiveModel, run: Run) -> Path:
 
 
 @lru_cache(maxsize=LOADED_MODELS)
-def _load(folder: Path) -> tuple["Aligner", Pace]:
+def loaded(folder: Path) -> tuple["Aligner", Pace]:
     from aligner.loading import load_aligner  # Brings in torch, which the web process must do without.
 
     return load_aligner(folder), Pace()

@@ -11,7 +11,7 @@ from annotate.errors import Conflict
 from annotate.jobs.jobs import enqueue
 from annotate.jobs.models import Job, Queue, Urgency
 from annotate.jobs.runs import GiveWay, Run
-from annotate.projects.models import Pair, Project
+from annotate.projects.models import OPEN_LANE, Pair, Project
 from annotate.suggestions.live import LiveAligner, live_aligner, live_model
 from annotate.suggestions.models import FROM_FILE, Suggestion
 from annotate.suggestions.pace import BATCH
@@ -55,29 +55,59 @@ LOOK_AHEAD = 20 * BATCH
 
 def write_suggestions(run: Run) -> None:
     assert run.job.project_id is not None
+    chosen: dict[str, list[int]] = {}
     while True:
         with run.committing():
             # Whoever asks for suggestions locks the project too: either we see their pairs, or they see us finish.
             project = Project.objects.select_for_update(no_key=True).get(pk=run.job.project_id)
-            stamp = _stamp(project, live_model(project).name)
-            if not _pending(project, stamp).exists():
+            live = live_model(project)
+            stamp = _stamp(project, live.name)
+            pending = None if live.quick and stamp not in chosen else _pending(project, stamp, chosen.get(stamp))
+            if pending is not None and not pending.exists():
                 run.finish()
                 return
-        _write_some(run, project, stamp)
+        if pending is None:
+            # Chosen once, since new confidences can bring other pairs to the front without end.
+            chosen[stamp] = _next_pairs(project, RENEWED_AHEAD)
+        else:
+            _write_some(run, project, stamp, pending)
+
+
+#: A quick version renews the suggestions of this many pairs at the head of each lane, and more as people near them.
+RENEWED_AHEAD = 100
+
+
+def renew_next_pairs(project: Project) -> None:
+    """Ask again once annotators are halfway through what a quick version has renewed."""
+    if (live := live_model(project)).quick:
+        near = _next_pairs(project, RENEWED_AHEAD // 2)
+        if _pending(project, _stamp(project, live.name), near).exists():
+            request_suggestions(project=project)
+
+
+def _next_pairs(project: Project, count: int) -> list[int]:
+    unopened = project.pairs.filter(vacant=True, planned=0).order_by(*project.queue_ordering)
+    lanes = [OPEN_LANE, *project.assignments.values_list("pk", flat=True)]
+    return [pk for lane in lanes for pk in unopened.filter(lane=lane).values_list("pk", flat=True)[:count]]
 
 
 def _stamp(project: Project, model: str) -> str:
     return f"{model}#{project.suggestion_round}"
 
 
-def _pending(project: Project, stamp: str) -> QuerySet[Pair]:
-    """Pairs that lack a suggestion, and those with an outdated one that no one has seen."""
-    waiting = (Q(suggested_by="") | Q(planned=0)) & Q(vacant=True)
+def _pending(project: Project, stamp: str, near: Sequence[int] | None) -> QuerySet[Pair]:
+    """Pairs that lack a suggestion, and those with an outdated one that no one has seen.
+
+    Where some pairs are `near`, another model's suggestion of this round will do for the rest.
+    """
+    outdated = Q(planned=0)
+    if near is not None:
+        outdated &= Q(pk__in=near) | ~Q(suggested_by__endswith=_stamp(project, ""))
+    waiting = (Q(suggested_by="") | outdated) & Q(vacant=True)
     return project.pairs.filter(waiting | Q(ahead=True)).exclude(suggested_by__in=(stamp, FROM_FILE))
 
 
-def _write_some(run: Run, project: Project, stamp: str) -> None:
-    pending = _pending(project, stamp)
+def _write_some(run: Run, project: Project, stamp: str, pending: QuerySet[Pair]) -> None:
     done = run.job.done
     total = done + pending.count()
     run.progress(done, total, run.job.message or "Loading the model")

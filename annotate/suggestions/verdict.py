@@ -18,9 +18,16 @@ class Gain(NamedTuple):
         return f"{self.value:+.3f} ({self.low:+.3f} to {self.high:+.3f})"
 
 
+class Hand(NamedTuple):
+    """Who made a gold pair, and whether they left its suggestion as it was. That is None if they saw none."""
+
+    people: tuple[int, ...]
+    unchanged: bool | None
+
+
 @dataclass(frozen=True)
 class Scores:
-    """Two models on the same held-out pairs."""
+    """Two models on the same pairs, which neither had learnt from. Older verdicts lack the fields with defaults."""
 
     candidate: Figures
     live: Figures
@@ -28,6 +35,11 @@ class Scores:
     type_score_gain: Gain
     #: The candidate's types match the gold's more often than they would if they were shuffled.
     beats_chance: bool
+    #: A paired test finds the gain in Type+Score real.
+    beyond_noise: bool | None = None
+    #: So many pairs look accepted unread or labelled at random, and the gain is real without them too.
+    suspect: int | None = None
+    holds_on_vetted: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -37,7 +49,7 @@ class Verdict:
     #: The name of the model that was live.
     against: str
     held_out: int
-    #: How many of the held-out pairs were scored, and how many of those are blind or imported.
+    #: How many pairs were scored, held out or cross-validated, and how many of those are blind or imported.
     deciding: int
     unswayed: int
     scores: Scores | None
@@ -58,5 +70,6 @@ class Verdict:
             Gain(**given["ali_gain"]),
             Gain(**given["type_score_gain"]),
             given["beats_chance"],
+            *(given.get(name) for name in ("beyond_noise", "suspect", "holds_on_vetted")),
         )
         return cls(**{**data, "scores": scores})

@@ -15,7 +15,7 @@ from annotate.projects.models.pairs import (
     renamed,
 )
 from annotate.projects.models.people import Invitation, Membership, ResetLink
-from annotate.projects.models.projects import Project, QueueOrder, Role, language_choices, scheme_as_text
+from annotate.projects.models.projects import Project, QueueOrder, QuickLearning, Role, language_choices, scheme_as_text
 
 __all__ = [
     "OPEN_LANE",
@@ -28,6 +28,7 @@ __all__ = [
     "PairQuerySet",
     "Project",
     "QueueOrder",
+    "QuickLearning",
     "ResetLink",
     "Role",
     "Share",

@@ -9,7 +9,7 @@ from django.db import models
 from django.db.models import F, OrderBy
 from django.urls import reverse
 
-from aligner.catalog import METHODS
+from aligner.catalog import METHODS, REFITTABLE
 from ists.languages import Languages, language_names
 from ists.scheme import Scheme
 from ists.scheme_files import SEMEVAL, scheme_from
@@ -30,6 +30,13 @@ class QueueOrder(models.TextChoices):
     FILE = "file", "File order"
     RANDOM = "random", "Random"
     LEAST_CONFIDENT = "least_confident", "Least confident first"
+
+
+class QuickLearning(models.TextChoices):
+    ON = "on"
+    #: By a manager's Promote or Roll back, so that their choice stands.
+    PAUSED = "paused"
+    OFF = "off"
 
 
 def between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]:
@@ -119,6 +126,9 @@ class Project(models.Model):
     last_position = models.PositiveIntegerField(default=0, editable=False)
     #: Raised to have untouched pairs suggested again by the same model, as after a change to the graph.
     suggestion_round = models.PositiveIntegerField(default=0, editable=False)
+    quick_learning = models.CharField(max_length=6, choices=QuickLearning, default=QuickLearning.ON, editable=False)
+    #: Gold with a higher id counts towards the next round of quick learning.
+    quick_seen = models.PositiveBigIntegerField(default=0, editable=False)
     created = models.DateTimeField(auto_now_add=True)
 
     #: The role of the user on whose behalf `access` fetched the project.
@@ -161,6 +171,13 @@ class Project(models.Model):
             F("lane").desc(),
             F(self.queue_field).asc(nulls_first=True),
         )
+
+    @property
+    def learns_quickly(self) -> bool:
+        return self.quick_learning == QuickLearning.ON and self.aligner in REFITTABLE and not self.archived
+
+    def pause_quick_learning(self) -> None:
+        Project.objects.filter(pk=self.pk, quick_learning=QuickLearning.ON).update(quick_learning=QuickLearning.PAUSED)
 
     def viewer_is(self, role: Role) -> bool:
         return Role.values.index(self.role) >= Role.values.index(role)

@@ -49,9 +49,16 @@ def test_a_worse_model_is_kept_and_does_not(project, trainer, retrain):
     assert live_model(project).name == "default"
 
 
-@pytest.mark.parametrize(
-    ("gold", "needed"), [(1, "30 more, which takes about 149"), (100, "10 more, which takes about 50")]
-)
+def test_from_thirty_pairs_it_decides_by_models_that_never_saw_the_pair_they_answer(project, trainer, retrain):
+    add_gold(project, 30)
+    verdict = retrain().version.verdict
+    assert (verdict.held_out, verdict.deciding, verdict.promoted) == (6, 30, True)
+    whole, first, second = ({pair.id for pair in call["pairs"]} for call in trainer.calls)
+    assert (len(whole), first | second, first & second) == (24, whole, set())
+    assert [pair.id for pair in trainer.asked[:24]] == [*sorted(second, key=int), *sorted(first, key=int)]
+
+
+@pytest.mark.parametrize(("gold", "needed"), [(1, "it needs 29 more"), (29, "it needs 1 more")])
 def test_with_little_gold_it_says_how_much_more_is_needed(project, trainer, retrain, gold, needed):
     add_gold(project, gold)
     assert needed in retrain().job.message

@@ -32,9 +32,9 @@ def model(monkeypatch):
     model = Slow()
     monkeypatch.setattr("aligner.loading.load_aligner", lambda folder: model)
     monkeypatch.setattr(live, "time", SimpleNamespace(monotonic=lambda: model.now))
-    live._load.cache_clear()
+    live.loaded.cache_clear()
     yield model
-    live._load.cache_clear()
+    live.loaded.cache_clear()
 
 
 def ask(manager, count):
