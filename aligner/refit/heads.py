@@ -17,9 +17,36 @@ from aligner.refit.sheets import AROUND, Sheet
 _STEPS = 40
 _EDGE = 1e-3
 #: The variances of the weights' priors, where each block of features has a variance of 1 in all.
-SPREADS = {"link_states": 2.0, "link_units": 0.3, "type_states": 4.0, "type_words": 4.0, "bias": 1.0}
+_LINK_STATES, _LINK_UNITS, _TYPE_FEATURES = 2.0, 0.3, 8.0
+#: Heads count in full up to this many times their gold's mean squared distance from its centre. They fade to
+#: nothing by this many times that reach.
+_REACH, _FADED = 1.8, 1.35
 #: (types + scores, LABELS): a label's logit is that of its type plus that of its score.
 _PARTS = torch.cat([torch.from_numpy(TYPE_OF).T, torch.eye(5)[[score - 1 for _, score in LABELS]].T])
+
+
+class Scope(NamedTuple):
+    """The material that heads were fitted to. They say nothing of pairs far from it, which they would only spoil."""
+
+    centre: Tensor  # (width,)
+    reach: Tensor  # (1,)
+
+    def weight(self, sheet: Sheet) -> float:
+        distance = (topic(sheet) - self.centre).square().sum() / self.reach
+        return float(((_FADED - distance) / (_FADED - 1)).clamp(0, 1))
+
+
+def topic(sheet: Sheet) -> Tensor:
+    return normalize(sheet.words.float().mean(0), dim=0)
+
+
+def scope_of(topics: Sequence[Tensor]) -> Scope:
+    """It takes in 95% of these pairs at least."""
+    vectors = torch.stack(list(topics))
+    distances = (vectors - vectors.mean(0)).square().sum(1)
+    return Scope(
+        vectors.mean(0), torch.maximum(_REACH * distances.mean(), distances.quantile(0.95)).clamp(min=_EDGE)[None]
+    )
 
 
 class LinkHead(NamedTuple):
@@ -29,11 +56,11 @@ class LinkHead(NamedTuple):
     sides: Tensor  # (2, width, AROUND)
     biases: Tensor  # (AROUND,)
 
-    def applied(self, sheet: Sheet) -> Sheet:
+    def applied(self, sheet: Sheet, weight: float) -> Sheet:
         rows, columns = sheet.cells.T
         one, two = sheet.units()
         by_unit = (one @ self.sides[0])[rows] + (two @ self.sides[1])[columns] + self.biases
-        logits = _logits(sheet) + _link_features(sheet) @ self.weights + (by_unit * sheet.around).sum(1)
+        logits = _logits(sheet) + weight * (_link_features(sheet) @ self.weights + (by_unit * sheet.around).sum(1))
         linked = sheet.linked.copy()
         linked[rows.numpy(), columns.numpy()] = logits.sigmoid().numpy()
         return sheet._replace(linked=linked)
@@ -61,18 +88,18 @@ def fitted_links(lessons: Sequence[LinkLesson]) -> LinkHead:
     sizes = torch.tensor([[len(each.units1), len(each.units2)] for each in lessons])
     starts = (sizes.cumsum(0) - sizes).repeat_interleave(torch.tensor([len(each.cells) for each in lessons]), dim=0)
     rows, columns = (cells + starts).T
-    mean, scale = _standard(features, SPREADS["link_states"])
-    (mean1, scale1), (mean2, scale2) = (_standard(units, SPREADS["link_units"]) for units in (one, two))
+    mean, scale = _standard(features, _LINK_STATES)
+    (mean1, scale1), (mean2, scale2) = (_standard(units, _LINK_UNITS) for units in (one, two))
     features, one, two = (features - mean) * scale, (one - mean1) * scale1, (two - mean2) * scale2
 
     def loss(weights: Tensor, sides: Tensor, biases: Tensor) -> Tensor:
         by_unit = (one @ sides[0]).index_select(0, rows) + (two @ sides[1]).index_select(0, columns)
-        said = logits + features @ weights + ((by_unit + biases * SPREADS["bias"] ** 0.5) * around).sum(1)
+        said = logits + features @ weights + ((by_unit + biases) * around).sum(1)
         return binary_cross_entropy_with_logits(said, gold, reduction="sum")
 
     weights, sides, biases = _most_probable(loss, mean.shape, (2, len(mean1), AROUND), (AROUND,))
     weights, sides = weights * scale, sides * torch.stack([scale1, scale2])[..., None]
-    biases = biases * SPREADS["bias"] ** 0.5 - mean1 @ sides[0] - mean2 @ sides[1]
+    biases = biases - mean1 @ sides[0] - mean2 @ sides[1]
     biases[0] -= mean @ weights
     return LinkHead(weights, sides, biases)
 
@@ -91,9 +118,9 @@ class TypeHead(NamedTuple):
     weights: Tensor  # (features, types + scores)
     biases: Tensor  # (LABELS,)
 
-    def applied(self, sheet: Sheet) -> Sheet:
+    def applied(self, sheet: Sheet, weight: float) -> Sheet:
         assert sheet.beliefs is not None
-        logits = _log_labels(sheet) + _type_features(sheet) @ self.weights @ _PARTS + self.biases
+        logits = _log_labels(sheet) + weight * (_type_features(sheet) @ self.weights @ _PARTS + self.biases)
         labels = sheet.beliefs.labels.copy()
         labels[*sheet.cells.T.numpy()] = logits.softmax(1).numpy()
         return sheet._replace(beliefs=sheet.beliefs._replace(labels=labels))
@@ -119,17 +146,17 @@ def fitted_types(lessons: Sequence[TypeLesson]) -> TypeHead | None:
     states, words, logits, gold = (torch.cat(field) for field in zip(*lessons, strict=True))
     if not len(gold):
         return None
-    blocks = _standard(states, SPREADS["type_states"]), _standard(words, SPREADS["type_words"])
+    blocks = _standard(states, _TYPE_FEATURES), _standard(words, _TYPE_FEATURES)
     mean, scale = (torch.cat(each) for each in zip(*blocks, strict=True))
     features = (torch.cat([states, words], dim=1) - mean) * scale
 
     def loss(weights: Tensor, biases: Tensor) -> Tensor:
-        said = logits + features @ weights @ _PARTS + biases * SPREADS["bias"] ** 0.5
+        said = logits + features @ weights @ _PARTS + biases
         return -(gold * said.log_softmax(1)).sum()
 
     weights, biases = _most_probable(loss, (len(mean), len(_PARTS)), (len(LABELS),))
     weights = weights * scale[:, None]
-    return TypeHead(weights, biases * SPREADS["bias"] ** 0.5 - mean @ weights @ _PARTS)
+    return TypeHead(weights, biases - mean @ weights @ _PARTS)
 
 
 def _log_labels(sheet: Sheet) -> Tensor:

@@ -19,7 +19,7 @@ from aligner.folders import new_folder, record_scheme
 from aligner.labelling.head import LABELS, LabelHead
 from aligner.labelling.suggesting import relabelled
 from aligner.lexical import Matrix
-from aligner.refit.heads import LinkHead, TypeHead
+from aligner.refit.heads import LinkHead, Scope, TypeHead
 from aligner.refit.sheets import GIVEN, RAW, Reader, Sheet, reader_of
 from ists.links import Link
 from ists.pairs import Pair
@@ -31,15 +31,17 @@ from knowledge.graph import Graph
 
 @dataclass(frozen=True)
 class Heads:
-    """All that quick learning fits. `links` and `types` are by route."""
+    """All that quick learning fits. All but `labels` are by route."""
 
+    scopes: Mapping[str, Scope] = field(default_factory=dict)
     links: Mapping[str, LinkHead] = field(default_factory=dict)
     types: Mapping[str, TypeHead] = field(default_factory=dict)
     labels: LabelHead | None = None
 
     def said(self, reader: Reader, sheet: Sheet, scheme: Scheme) -> Suggestion:
+        weight = scope.weight(sheet) if (scope := self.scopes.get(sheet.route)) else 0
         for head in (self.links.get(sheet.route), self.types.get(sheet.route)):
-            sheet = head.applied(sheet) if head else sheet
+            sheet = head.applied(sheet, weight) if head and weight else sheet
         return relabelled(sheet.pair, reader.decoded(sheet, scheme), scheme, self.labels, sheet.label_words)
 
     @classmethod
@@ -48,18 +50,23 @@ class Heads:
             tensors = load_file(folder / REFIT)
 
             def of(kind: str, fields: Sequence[str]) -> dict[str, list[Tensor]]:
-                routes = [route for route in (RAW, GIVEN) if f"{kind}.{route}.weights" in tensors]
+                routes = [route for route in (RAW, GIVEN) if f"{kind}.{route}.{fields[0]}" in tensors]
                 return {route: [tensors[f"{kind}.{route}.{name}"] for name in fields] for route in routes}
 
+            scopes = {route: Scope(*parts) for route, parts in of("scopes", Scope._fields).items()}
             links = {route: LinkHead(*parts) for route, parts in of("links", LinkHead._fields).items()}
             types = {route: TypeHead(*parts) for route, parts in of("types", TypeHead._fields).items()}
         except (OSError, KeyError, SafetensorError) as error:
             raise ModelError(f"{folder / REFIT} cannot be read: {error}") from error
-        return cls(links, types, labels)
+        return cls(scopes, links, types, labels)
 
     def save(self, folder: Path, foundation: Path, scheme: Scheme) -> None:
         """Write a whole model. Any heads that the `foundation` folder has are left behind."""
-        kinds: dict[str, Mapping[str, LinkHead | TypeHead]] = {"links": self.links, "types": self.types}
+        kinds: dict[str, Mapping[str, Scope | LinkHead | TypeHead]] = {
+            "scopes": self.scopes,
+            "links": self.links,
+            "types": self.types,
+        }
         tensors = {
             f"{kind}.{route}.{name}": tensor.contiguous()
             for kind, heads in kinds.items()
@@ -86,7 +93,7 @@ class Refitted(SchemeAligner):
 
     @torch.no_grad()
     def propose(self, pairs: Sequence[Pair], graph: Graph | None, scheme: Scheme) -> list[tuple[Chunked, Suggestion]]:
-        sheets = self.reader.sheets(pairs, graph, scheme, self.heads.links)
+        sheets = self.reader.sheets(pairs, graph, scheme, self.heads.scopes)
         return [(sheet.chunked, self.heads.said(self.reader, sheet, scheme)) for sheet in sheets]
 
     def suggest(self, pairs: Sequence[Pair], graph: Graph | None) -> list[Suggestion]:

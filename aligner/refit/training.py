@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from aligner import cells
 from aligner.base import Aligner, check_lengths
@@ -13,7 +14,16 @@ from aligner.batches import halving, runs
 from aligner.errors import PairTooLong
 from aligner.labelling.training import Seen, has_own_labels, head_from
 from aligner.multilingual.training import gold_cells
-from aligner.refit.heads import LinkLesson, TypeLesson, fitted_links, fitted_types, link_lesson, type_lesson
+from aligner.refit.heads import (
+    LinkLesson,
+    TypeLesson,
+    fitted_links,
+    fitted_types,
+    link_lesson,
+    scope_of,
+    topic,
+    type_lesson,
+)
 from aligner.refit.model import Heads
 from aligner.refit.sheets import Sheet, reader_of
 from ists.links import Link
@@ -30,6 +40,7 @@ class Lesson(NamedTuple):
     """A gold pair as each head learns from it."""
 
     route: str
+    topic: Tensor
     links: LinkLesson
     types: TypeLesson | None
     labels: Seen | None
@@ -68,11 +79,11 @@ class Refitter:
         if sheet.beliefs is not None and is_semeval(self.scheme):
             wanted = cells.gold(on_sheet)
             types = type_lesson(sheet, wanted.labels * np.sqrt(wanted.weight)[..., None])
-            return Lesson(sheet.route, link_lesson(sheet, wanted.linked), types, None)
+            return Lesson(sheet.route, topic(sheet), link_lesson(sheet, wanted.linked), types, None)
         assert sheet.label_words is not None
         sides = [Link(link.source, link.target, "") for link in gold.links or () if link.aligned]
         seen = gold, sheet.label_words, self.reader.typed(sheet, sides)
-        return Lesson(sheet.route, link_lesson(sheet, gold_cells(on_sheet, self.scheme)), None, seen)
+        return Lesson(sheet.route, topic(sheet), link_lesson(sheet, gold_cells(on_sheet, self.scheme)), None, seen)
 
     def fit(self, lessons: Sequence[Lesson]) -> Heads:
         by_route = {route: [each for each in lessons if each.route == route] for route in {e.route for e in lessons}}
@@ -83,7 +94,8 @@ class Refitter:
         types = {route: head for route, some in typed.items() if some and (head := fitted_types(some))}
         seen = [each.labels for each in lessons if each.labels]
         own = has_own_labels([pair for pair, _, _ in seen], self.scheme)
-        return Heads(links, types, head_from(seen, self.scheme, steps=_LABEL_STEPS) if own else None)
+        scopes = {route: scope_of([each.topic for each in some]) for route, some in by_route.items()}
+        return Heads(scopes, links, types, head_from(seen, self.scheme, steps=_LABEL_STEPS) if own else None)
 
     @torch.no_grad()
     def answer(self, heads: Heads, sheet: Sheet) -> list[Link]:

@@ -53,11 +53,11 @@ def standing_of(project: Project) -> Standing:
 @transaction.atomic
 def switch(*, project: Project, on: bool) -> None:
     """Switching it on also resumes it, and learns from the gold so far without waiting for more."""
-    Project.objects.filter(pk=project.pk).update(quick_learning=QuickLearning.ON if on else QuickLearning.OFF)
-    project.refresh_from_db()
     if not on:
         call_off(project)
-    elif _count(gold_of(project), MIN_DECIDING) == MIN_DECIDING:
+    Project.objects.filter(pk=project.pk).update(quick_learning=QuickLearning.ON if on else QuickLearning.OFF)
+    project.refresh_from_db()
+    if on and _count(gold_of(project), MIN_DECIDING) == MIN_DECIDING:
         _start(project)
 
 

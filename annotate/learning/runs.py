@@ -28,7 +28,9 @@ def request_retraining(*, project: Project, user: User | None = None, scheduled:
     """Raises Conflict while the project has a run under way."""
     if not gold_of(project).exists():
         raise Refused(f"{project} has no gold to train on yet.")
-    call_off(locked(project))  # Quick learning goes on afterwards, from this run's result.
+    # A round locks its job and then the project, so this does too. The second call meets a round that began between.
+    call_off(project)
+    call_off(locked(project))
     key = f"retrain:{project.pk}"
     job = enqueue(retrain, title="Retrain the model", queue=Queue.TRAINING, project=project, user=user, key=key)
     return Retraining.objects.create(project=project, job=job, scheduled=scheduled)

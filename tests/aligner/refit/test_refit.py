@@ -67,6 +67,16 @@ def test_a_saved_model_has_learnt_the_labs_habit_and_says_what_the_gate_scored(s
     assert links_of(raw) == links_of(chunked) == set(gold[0].links)
 
 
+def test_heads_leave_material_that_is_unlike_their_gold_alone(shipped):
+    refitter, gold = Refitter(shipped["multilingual"], preset("words")), [*map(in_words, ANIMALS)]
+    other = Pair("other", ("the", "senate", "voted", "on", "Tuesday"), ("one", "senate", "vote", "took", "place"))
+    *sheets, far = refitter.read([*gold, other], None)
+    heads = refitter.fit([*map(refitter.lesson, sheets, gold)])
+    (scope,) = heads.scopes.values()
+    assert (sum(scope.weight(sheet) == 1 for sheet in sheets) >= 13, scope.weight(far)) == (True, 0)
+    assert refitter.answer(heads, far) == refitter.answer(Heads(), far)
+
+
 def test_each_pair_is_read_once_and_one_that_is_too_long_is_left_out(shipped):
     refitter, pairs = Refitter(shipped["multilingual"], preset("words")), [*map(in_words, ANIMALS[:2])]
     (first,) = refitter.read(pairs[:1], None)
