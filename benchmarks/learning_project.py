@@ -85,7 +85,7 @@ class SimulatedProject:
         while gold_of(self.project).count() < size:
             annotation = next_annotation(project=self.project, user=self.user)
             assert isinstance(annotation, Annotation), annotation
-            suggested = annotation.suggestion and Work.of(annotation.suggestion, scheme)
+            suggested = Work.of(annotation.suggestion, scheme) if annotation.suggestion else None
             done = manner(as_work(self.gold[annotation.pair.key], scheme), suggested)
             try:
                 save(annotation=annotation, base=0, work=done, submit=True)

@@ -125,7 +125,7 @@ def _fitted(
         for gold in training
     ]
     asked = [(fold_of(gold.pair, FOLDS), gold.pair_id) for gold in snapshot.distinct_training if gold.pair_id in sheets]
-    answers = {}
+    answers: dict[int, Sequence[Link]] = {}
     for fold in range(FOLDS):
         run.progress(fold, FOLDS + 1, "Refitting the heads")
         heads = refitter.fit([lesson for its, lesson in lessons if its != fold])
