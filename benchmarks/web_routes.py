@@ -215,6 +215,8 @@ class _Scene:
         body |= {**sentences, "pairs": [sentences]}
         body |= {"quotas": {ANNOTATORS[0]: 10}, "pause": [1]}
         body |= {"planned": 3, "gold": 0, "dismissed": True, "licence": "mit"}
+        if end == "quick-learning":
+            body["on"] = True
         if end == "guidelines":
             body["base"] = 2
         if end == "stuck":

@@ -22,7 +22,7 @@ def trained_on(model: LiveModel) -> Callable[[Pair], bool]:
     """What an added version learnt elsewhere is not known, and the shipped model's data stands in for it."""
     known = set(_shipped(model.method))
     if model.version and not model.version.added:
-        known |= {key[:DIGITS] for key in _learnt_here(model.version)}
+        known |= {key[:DIGITS] for key in learnt_here(model.version)}
 
     def is_known(pair: Pair) -> bool:
         """A pair whose text was corrected is much the same pair."""
@@ -38,7 +38,7 @@ def _shipped(method: str) -> frozenset[str]:
     return frozenset(key for each in sets if method in each["methods"] for key in each["pairs"].split())
 
 
-def _learnt_here(version: Version) -> set[str]:
+def learnt_here(version: Version) -> set[str]:
     snapshot = Retraining.objects.filter(version=version).values_list("snapshot", flat=True).first() or {}
     ids = snapshot.get("training", [])
     golds = (Gold.objects.filter(pk__in=ids[start : start + _AT_ONCE]) for start in range(0, len(ids), _AT_ONCE))

@@ -36,8 +36,8 @@ class VerdictSerializer(s.Serializer[Any]):
     reason = s.CharField()
     against = s.CharField(help_text="The model that was live.")
     held_out = s.IntegerField()
-    deciding = s.IntegerField(help_text="The held-out pairs that were scored.")
-    unswayed = s.IntegerField(help_text="The held-out pairs that are blind or imported.")
+    deciding = s.IntegerField(help_text="The pairs that were scored, held out or cross-validated.")
+    unswayed = s.IntegerField(help_text="Those of them that are blind or imported.")
     scores = ScoresSerializer(allow_null=True)
 
 
@@ -52,6 +52,7 @@ class VersionSerializer(s.ModelSerializer[Version]):
             "name",
             "method",
             "added",
+            "quick",
             "base",
             "retraining",
             "training_pairs",

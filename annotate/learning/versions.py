@@ -39,6 +39,8 @@ def promote(*, version: Version, user: User | None) -> None:
         if live_model(project).version == version:
             raise Conflict(f"{version} is already live.")
         go_live(project, version, user=user, by_gate=user is None)
+        if user:
+            project.pause_quick_learning()
 
 
 def roll_back(*, version: Version, user: User | None, to: str = "") -> LiveModel:
@@ -67,6 +69,7 @@ def step_back(*, project: Project, user: User | None, leaving: str = "", to: str
     history.catch_up(project, live)
     project.promotions.filter(pk__gt=way.step.pk, rolled_back=None).update(rolled_back=timezone.now())
     _put_live(project, model, Cause.ROLL_BACK, user)
+    project.pause_quick_learning()
     return model
 
 

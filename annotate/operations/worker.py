@@ -4,6 +4,7 @@ import os
 import socket
 import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from celery import signals
@@ -12,6 +13,7 @@ from django.db import connections
 
 from annotate.jobs import runs
 from annotate.jobs.models import Queue
+from annotate.learning.quick import watching
 from annotate.operations.cores import NICENESS, model_threads
 from ligature.celery import app
 
@@ -33,9 +35,10 @@ def run_worker(queues: Sequence[Queue]) -> None:
     signals.worker_shutting_down.connect(interrupt)
     name = f"{os.getpid()}@{socket.gethostname()}"
     try:
-        app.worker_main(
-            ["--quiet", "worker", f"--queues={','.join(queues)}", f"--hostname={name}", "--without-heartbeat"]
-        )
+        with watching() if Queue.TRAINING in queues else nullcontext():
+            app.worker_main(
+                ["--quiet", "worker", f"--queues={','.join(queues)}", f"--hostname={name}", "--without-heartbeat"]
+            )
     finally:
         connections.close_all()
         for run in interrupted:

@@ -113,6 +113,8 @@ class Version(models.Model):
     size = models.PositiveBigIntegerField()
     #: It was trained elsewhere and added as a folder.
     added = models.BooleanField(default=False)
+    #: Quick learning made it, by refitting the heads of the model that was live.
+    quick = models.BooleanField(default=False)
     #: The added version that its training started from; null for the shipped model.
     base = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
     training_pairs = models.PositiveIntegerField(default=0)

@@ -50,6 +50,7 @@ TABLE = [
     (MANAGERS, "dismiss-edge api:proposed-edges"),
     (MANAGERS, "set-edge edge-table remove-own-edges remove-edge api:edges api:edge-table api:edge"),
     (MANAGERS, "models retrain promote roll-back download-version api:live-model api:retrainings api:retraining"),
+    (MANAGERS, "quick-learning api:quick-learning"),
     (MANAGERS, "api:versions api:promote api:roll-back api:download-version"),
     (MANAGERS, "step-back model-history api:step-back api:model-history api:corrections"),
     (ADJUDICATORS, "reopen-finding"),

@@ -2,5 +2,5 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("suggestions", "0005_imported_suggestions_have_systems")]
+    dependencies = [("suggestions", "0006_history_of_live_models")]
     operations = [migrations.AddField("version", "quick", models.BooleanField(default=False))]
