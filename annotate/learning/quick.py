@@ -15,7 +15,7 @@ from django.utils import timezone
 from aligner.catalog import REFITTABLE
 from annotate.errors import Conflict
 from annotate.jobs.jobs import enqueue
-from annotate.jobs.models import UNFINISHED, Job, JobState, Queue, Urgency
+from annotate.jobs.models import UNFINISHED, Job, Queue, Urgency
 from annotate.learning.gate import MIN_DECIDING
 from annotate.learning.refitting import refit
 from annotate.learning.versions import locked
@@ -63,7 +63,7 @@ def switch(*, project: Project, on: bool) -> None:
 
 def call_off(project: Project) -> None:
     """The round under way, if there is one, can write nothing after this."""
-    project.jobs.filter(key=_key(project)).unfinished().update(state=JobState.CANCELLED, finished=timezone.now())
+    project.jobs.filter(key=_key(project)).cancel("Quick learning was stopped.")
 
 
 def tend(project: Project) -> None:
