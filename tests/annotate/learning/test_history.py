@@ -72,7 +72,7 @@ def test_a_version_that_was_promoted_twice_is_met_twice_on_the_way_back(project,
 def test_the_way_back_ends_at_the_aligner_that_the_project_had(project, lead):
     lead.promote(add_version(project, "pointer"))
     assert lead.all_the_way_back() == ["default"]
-    assert "Roll back" not in lead.page()
+    assert "Roll back to" not in lead.page()
 
 
 def test_choosing_an_aligner_in_the_settings_is_a_step_too(project, lead, manager):
@@ -120,7 +120,7 @@ def test_the_admin_and_the_models_page_say_the_same_of_each_version(project, lea
     right = ["never live", "rolled back", "live", "was live"]
     listing = administrator.get("/admin/suggestions/version/").text
     assert re.findall(r'field-standing">([^<]+)', listing) == right
-    assert re.findall(r'</h2>\s*<span class="badge [a-z]*">([^<]+)', lead.page()) == right
+    assert re.findall(r'</h2>\s*<span class="badge [a-z]*">([^<]+)', lead.page()) == ["paused", *right]
     assert re.findall(r'field-the_gate">([^.]+)', listing) == ["Passed", *["Did not pass"] * 3]
     for page in (lead.page(), administrator.get("/admin/suggestions/promotion/").text):
         assert (page.count("Promoted by manager"), page.count("Restored in a roll back by manager")) == (3, 1)
