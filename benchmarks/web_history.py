@@ -17,7 +17,7 @@ _FILE = bytes(5_000_000)
 
 def seed_history(project: Project, user: User) -> tuple[Version, Version]:
     """Promotions all through the project's work, a few of them by `user`. Returns the last two, the live one first."""
-    times = list(project.annotations.exclude(submitted=None).order_by("submitted").values_list("submitted", flat=True))
+    times = sorted(filter(None, project.annotations.values_list("submitted", flat=True)))
     times = [*times[::PAIRS_A_PROMOTION], times[-1]]
     stored = {"archive": default_storage.save("version.zip", ContentFile(_FILE)), "size": len(_FILE)}
     stored["sha256"] = hashlib.sha256(_FILE).hexdigest()

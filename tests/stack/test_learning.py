@@ -33,6 +33,7 @@ def upload(client, project, path, **options):
 def test_the_admins_button_trains_a_version_whose_suggestions_reach_the_editor(server, page, tmp_path):
     client = server.client()
     project = new_project(client, "Learning")
+    client.call("PUT", project + "quick-learning/", json={"on": False})  # A round would race for the next version.
     server.run("add_model", "Learning", train_beginner(tmp_path / "beginner"))
     *gold, first, second = easy_gold(152)
     unfinished = written([first.without_links(), second.without_links()], tmp_path, "open")
