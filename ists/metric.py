@@ -70,11 +70,12 @@ def mismatches(gold: Sequence[Pair], system: Sequence[Pair]) -> Iterator[str]:
     """Signs that two files are not of the same data set, which the figures alone would hide."""
     tokens = {pair.id: (len(pair.tokens1), len(pair.tokens2)) for pair in system}
     missing = sum(pair.id not in tokens for pair in gold)
-    lengths = ((tokens.get(pair.id), (len(pair.tokens1), len(pair.tokens2))) for pair in gold)
+    # A system's file may have links and no sentences.
+    differing = (tokens.get(pair.id, (0, 0)) not in ((0, 0), (len(pair.tokens1), len(pair.tokens2))) for pair in gold)
     counts = {
         "Gold pairs that the system's file lacks": missing,
         "Pairs that only the system's file has": len(tokens) - len(gold) + missing,
-        "Pairs whose sentences differ in length between the files": sum(a not in (None, b) for a, b in lengths),
+        "Pairs whose sentences differ in length between the files": sum(differing),
     }
     return (f"{what}: {count:,}." for what, count in counts.items() if count)
 

@@ -24,3 +24,10 @@ def test_files_of_different_sets_are_pointed_out(command, tmp_path):
 def test_a_file_that_is_no_wa_is_not_scored_zero(command, table):
     with pytest.raises(CommandError, match=r"cat.csv: This is not a .wa file"):
         command("evaluate", table(1), table(1))
+
+
+def test_a_systems_file_needs_no_sentences(command, tmp_path):
+    links = "<alignment>\n1 <==> 1 // EQUI // 5 //\n</alignment>\n"
+    (tmp_path / "gold.wa").write_text(f'<sentence id="1" >\n// a\n// b\n{links}')
+    (tmp_path / "system.wa").write_text(f'<sentence id="1" >\n{links}')
+    assert command("evaluate", tmp_path / "gold.wa", tmp_path / "system.wa").split()[1::2] == ["1.0000"] * 4
